@@ -1,0 +1,64 @@
+// Command firsthop sends help-desk tickets to the right expert on the first hop.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/firsthop/firsthop"
+)
+
+const (
+	exitFailed    = 1
+	exitWrongCall = 2
+)
+
+// errUsage marks a wrong call that only the command itself can see.
+var errUsage = errors.New("wrong call")
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "firsthop",
+		Short:         "Send each ticket to the right expert on the first hop",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(newTrainCommand())
+	root.AddCommand(newRankCommand())
+	return root
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+
+	root, started := newRootCommand(), false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "firsthop: interrupted")
+		return exitFailed
+	case !started || errors.Is(err, errUsage) || errors.Is(err, firsthop.ErrOption):
+		fmt.Fprintf(os.Stderr, "firsthop: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
+		return exitWrongCall
+	default:
+		fmt.Fprintf(os.Stderr, "firsthop: %v\n", err)
+		return exitFailed
+	}
+}

@@ -1,0 +1,15 @@
+module github.com/firsthop/firsthop
+
+go 1.26
+
+require (
+	github.com/fxamacker/cbor/v2 v2.10.0
+	github.com/spf13/cobra v1.10.2
+)
+
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
+	github.com/tphakala/simd v1.16.0 // indirect
+	github.com/x448/float16 v0.8.4 // indirect
+)

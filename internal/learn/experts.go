@@ -1,0 +1,72 @@
+package learn
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/firsthop/firsthop/ticket"
+)
+
+// Resolvers lists who resolved the tickets, the busiest first, and gives each one's place in that list.
+func Resolvers(resolved []*ticket.Ticket) ([]Expert, map[string]int) {
+	var experts []Expert
+	place := map[string]int{}
+	for _, t := range resolved {
+		i, known := place[t.Resolver]
+		if !known {
+			i, place[t.Resolver] = len(experts), len(experts)
+			experts = append(experts, Expert{Name: t.Resolver})
+		}
+		experts[i].Tickets++
+		if at := t.ResolvedAt(); at.After(experts[i].LastResolved) {
+			experts[i].LastResolved = at.UTC()
+		}
+	}
+	slices.SortStableFunc(experts, func(a, b Expert) int { return cmp.Compare(b.Tickets, a.Tickets) })
+	for i, expert := range experts {
+		place[expert.Name] = i
+	}
+	return experts, place
+}
+
+// Best returns the places of the top highest scores, best first; all of them if top is 0.
+// The earlier place wins a tie.
+func Best[Score cmp.Ordered](scores []Score, top int) []int {
+	better := func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) }
+	const shortList = 64 // beyond this, sorting everything beats inserting
+	if top <= 0 || top >= len(scores) {
+		top = len(scores)
+	}
+	if top > shortList {
+		order := make([]int, len(scores))
+		for i := range order {
+			order[i] = i
+		}
+		slices.SortFunc(order, better)
+		return order[:top]
+	}
+	best := make([]int, 0, top+1)
+	for i, score := range scores {
+		if len(best) == top && score <= scores[best[top-1]] {
+			continue
+		}
+		at, _ := slices.BinarySearchFunc(best, i, better)
+		best = slices.Insert(best, at, i)[:min(len(best)+1, top)]
+	}
+	return best
+}
+
+// Softmax ranks experts by their log-odds, one score an expert.
+func Softmax(experts []Expert, scores []float32, top int) Ranking {
+	highest, total := float64(slices.Max(scores)), 0.0
+	for _, score := range scores {
+		total += math.Exp(float64(score) - highest)
+	}
+	best := Best(scores, top)
+	candidates := make([]Candidate, len(best))
+	for place, i := range best {
+		candidates[place] = Candidate{Expert: experts[i].Name, Probability: math.Exp(float64(scores[i])-highest) / total}
+	}
+	return Ranking{Experts: candidates}
+}

@@ -1,0 +1,41 @@
+// Package rankers lists every ranker, in one table.
+package rankers
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/busiest"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+// Kind is one way to rank.
+type Kind struct {
+	Name    string
+	Summary string
+	// UsesVectors says whether [learn.Options.Vectors] applies.
+	UsesVectors bool
+	// Train takes a history in filing order, with at least one resolved ticket.
+	Train func(ctx context.Context, history []ticket.Ticket, options learn.Options) (learn.Ranker, error)
+	// Load reads what the ranker's MarshalBinary wrote.
+	Load func(data []byte) (learn.Ranker, error)
+}
+
+// All holds the rankers. The first is the default.
+var All = []Kind{
+	{Name: "busiest", Summary: "reads nothing: whoever resolved most lately", Train: busiest.Train, Load: busiest.Load},
+}
+
+// Find returns the named ranker, or the default for an empty name.
+func Find(name string) (Kind, error) {
+	names := make([]string, len(All))
+	for i, kind := range All {
+		if kind.Name == name || name == "" {
+			return kind, nil
+		}
+		names[i] = kind.Name
+	}
+	return Kind{}, fmt.Errorf("%w: there is no ranker %q; choose from %s", learn.ErrOption, name, strings.Join(names, ", "))
+}
