@@ -3,14 +3,13 @@ package export
 
 import (
 	"bufio"
-	"compress/gzip"
+	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -31,30 +30,33 @@ type History struct {
 func Read(ctx context.Context, paths []string, options Options) (*History, error) {
 	history := &History{}
 	for _, path := range paths {
-		source := options.Stdin
+		source, name := options.Stdin, "standard input"
 		if path != "-" {
-			file, err := os.ReadFile(path)
+			file, err := os.Open(path)
 			if err != nil {
 				return nil, err
 			}
-			source = strings.NewReader(string(file))
+			defer file.Close()
+			source, name = file, path
 		}
-		if strings.HasSuffix(path, ".gz") {
-			unpacked, err := gzip.NewReader(source)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
-			source = unpacked
-		}
-		for decoder := json.NewDecoder(bufio.NewReader(source)); ctx.Err() == nil; {
-			var t ticket.Ticket
-			if err := decoder.Decode(&t); errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
-			history.Tickets = append(history.Tickets, t)
+		if err := history.read(ctx, bufio.NewReader(source)); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	return history, ctx.Err()
+	return history, nil
+}
+
+func (h *History) read(ctx context.Context, source *bufio.Reader) error {
+	var text io.Reader = source
+	if magic, _ := source.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+		unpacked, err := gzip.NewReader(source)
+		if err != nil {
+			return fmt.Errorf("the gzip data is cut short or damaged: %w", err)
+		}
+		text = unpacked
+	}
+	return readLines(ctx, text, func(batch []ticket.Ticket) error {
+		h.Tickets = append(h.Tickets, batch...)
+		return nil
+	})
 }
