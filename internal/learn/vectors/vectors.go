@@ -1,0 +1,117 @@
+// Package vectors gives the networks their word vectors: one space for tickets and profiles,
+// learned from the history or adapted to it.
+package vectors
+
+import (
+	"context"
+	"encoding"
+	"fmt"
+	"strings"
+
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/state"
+)
+
+// length is the size of a row. At this scale the attention, 1/(1+distance), is about 0.2 for
+// unrelated words, so that equal and related ones stand out.
+const length = 3
+
+// Document is one text of the history.
+type Document struct {
+	// Text is the cleaned text.
+	Text string
+	// Words are its words in order. Some may stand for fields, and be absent from Text.
+	Words []string
+	// IDs are the words' places in the vocabulary, or -1.
+	IDs []int32
+	// Expert numbers who resolved the ticket, from 0, or is -1.
+	Expert int
+}
+
+// Corpus is what the vectors are learned from.
+type Corpus struct {
+	Vocabulary []string
+	Documents  []Document
+}
+
+// Space is the part of a representation that a table cannot hold. It is safe for concurrent use.
+type Space interface {
+	// Offsets gives what is added to the table rows of these words of this text: len(words) x d,
+	// or nil if nothing. The id -1 has a row of zeros.
+	Offsets(text string, words []string, ids []int32) []float32
+	encoding.BinaryMarshaler
+}
+
+// parts holds what a space needs beside its table. At most one is set.
+type parts struct {
+	Subwords *subwords `cbor:",omitempty"`
+}
+
+type space struct{ parts }
+
+type kind struct {
+	name  string
+	train func(ctx context.Context, corpus Corpus, d int, options learn.Options) ([]float32, parts, error)
+}
+
+// kinds holds the representations. The first is the default.
+var kinds = []kind{
+	{"word2vec", trainWord2vec},
+	{"fasttext", trainFastText},
+	{"tfidf", trainTFIDF},
+}
+
+// Names lists the representations, the default first.
+func Names() []string {
+	names := make([]string, len(kinds))
+	for i, k := range kinds {
+		names[i] = k.name
+	}
+	return names
+}
+
+// Train makes the space that options.Vectors names. The table is len(Vocabulary) x d.
+func Train(ctx context.Context, corpus Corpus, d int, options learn.Options) ([]float32, Space, error) {
+	for _, k := range kinds {
+		if k.name == options.Vectors || options.Vectors == "" {
+			table, made, err := k.train(ctx, corpus, d, options)
+			return table, space{made}, err
+		}
+	}
+	return nil, nil, fmt.Errorf("%w: there are no vectors %q; choose from %s",
+		learn.ErrOption, options.Vectors, strings.Join(Names(), ", "))
+}
+
+// Load reads what a space's MarshalBinary wrote.
+func Load(data []byte) (Space, error) {
+	var s space
+	if err := state.Unmarshal(data, &s.parts); err != nil {
+		return nil, err
+	}
+	if s.Subwords != nil {
+		return s, s.Subwords.validate()
+	}
+	return s, nil
+}
+
+func (s space) MarshalBinary() ([]byte, error) { return state.Marshal(s.parts) }
+
+func (s space) Offsets(_ string, words []string, ids []int32) []float32 {
+	if s.Subwords != nil {
+		return s.Subwords.offsets(words, ids)
+	}
+	return nil
+}
+
+// counts says how often each word of the vocabulary occurs.
+func (c Corpus) counts() []int {
+	counts := make([]int, len(c.Vocabulary))
+	for _, document := range c.Documents {
+		for _, id := range document.IDs {
+			if id >= 0 {
+				counts[id]++
+			}
+		}
+	}
+	return counts
+}
