@@ -31,6 +31,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(newTrainCommand())
 	root.AddCommand(newRankCommand())
+	root.AddCommand(newSampleCommand())
 	return root
 }
 
