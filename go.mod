@@ -12,6 +12,7 @@ require (
 	golang.org/x/text v0.45.0
 	go.yaml.in/yaml/v3 v3.0.6
 	pgregory.net/rapid v1.3.0
+	golang.org/x/sys v0.51.0
 )
 
 require (

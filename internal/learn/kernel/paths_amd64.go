@@ -1,0 +1,30 @@
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+func assemblyPaths() []*path {
+	var found []*path
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+		found = append(found, &path{
+			name: "AVX-512", lanes: 16,
+			matMul:       [...]matMulFunc{matMul1AVX512, matMul2AVX512},
+			convolveFold: convolveFoldAVX512,
+			kMax: [...]kMaxFunc{
+				kMax1AVX512, kMax2AVX512, kMax3AVX512, kMax4AVX512, kMax5AVX512, kMax6AVX512, kMax7AVX512, kMax8AVX512,
+			},
+			closeness: closenessAVX512,
+		})
+	}
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		found = append(found, &path{
+			name: "AVX2", lanes: 8,
+			matMul:       [...]matMulFunc{matMul1AVX2, matMul2AVX2},
+			convolveFold: convolveFoldAVX2,
+			kMax: [...]kMaxFunc{
+				kMax1AVX2, kMax2AVX2, kMax3AVX2, kMax4AVX2, kMax5AVX2, kMax6AVX2, kMax7AVX2, kMax8AVX2,
+			},
+			closeness: closenessAVX2,
+		})
+	}
+	return found
+}
