@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 )
 
 // Write gives path the bytes that fill writes, readable by its owner alone.
 // If anything fails, or the process dies, the file that was there is untouched.
 func Write(path string, fill func(io.Writer) error) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	draft, err := newDraft(path)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		return err
 	}
 	err = errors.Join(fill(draft), draft.Sync(), draft.Close())
 	if err == nil {

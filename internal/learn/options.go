@@ -11,6 +11,9 @@ import (
 // ErrOption marks a mistake in [Options], as opposed to one in the history.
 var ErrOption = errors.New("bad option")
 
+// ErrNoParam is the [ErrOption] for a parameter that the ranker does not have.
+var ErrNoParam = fmt.Errorf("%w", ErrOption)
+
 // Options steer training. The zero value gives the defaults.
 type Options struct {
 	// Ranker names the method.
@@ -50,10 +53,10 @@ func (o Options) SetParams(known map[string]Param) error {
 		param, ok := known[name]
 		switch {
 		case len(known) == 0:
-			return fmt.Errorf("%w: ranker %s takes no parameters", ErrOption, o.Ranker)
+			return fmt.Errorf("%w: ranker %s takes no parameters", ErrNoParam, o.Ranker)
 		case !ok:
 			names := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-			return fmt.Errorf("%w: ranker %s has no parameter %q; it has %s", ErrOption, o.Ranker, name, names)
+			return fmt.Errorf("%w: ranker %s has no parameter %q; it has %s", ErrNoParam, o.Ranker, name, names)
 		case !(value >= param.Min && value <= param.Max):
 			return fmt.Errorf("%w: %s must be from %g to %g, not %g", ErrOption, name, param.Min, param.Max, value)
 		case param.Int == nil:
