@@ -8,6 +8,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/busiest"
+	"github.com/firsthop/firsthop/internal/learn/linear"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -26,6 +27,8 @@ type Kind struct {
 // All holds the rankers. The first is the default.
 var All = []Kind{
 	{Name: "busiest", Summary: "reads nothing: whoever resolved most lately", Train: busiest.Train, Load: busiest.Load},
+	{Name: "svm", Summary: "a linear support vector machine on TF-IDF", Train: linear.TrainSVM, Load: linear.LoadSVM},
+	{Name: "lr", Summary: "logistic regression on TF-IDF", Train: linear.TrainLR, Load: linear.LoadLR},
 }
 
 // Find returns the named ranker, or the default for an empty name.
