@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/firsthop/firsthop"
+	"github.com/firsthop/firsthop/internal/output"
 )
 
 const (
@@ -24,15 +26,30 @@ var errUsage = errors.New("wrong call")
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "firsthop",
-		Short:         "Send each ticket to the right expert on the first hop",
+		Use:   "firsthop",
+		Short: "Send each ticket to the right expert on the first hop",
+		Long: `Send each ticket to the right expert on the first hop.
+
+firsthop learns from a help desk's history who resolves what. Start with "firsthop demo",
+then try it on an export of your own: "firsthop backtest FILE --report report.html".`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newTrainCommand())
 	root.AddCommand(newRankCommand())
+	root.AddCommand(newExpertsCommand())
+	root.AddCommand(newDemoCommand())
 	root.AddCommand(newSampleCommand())
 	return root
+}
+
+// version is the tag or commit that the program was built from.
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
 }
 
 func main() { os.Exit(run()) }
@@ -56,10 +73,10 @@ func run() int {
 		fmt.Fprintln(os.Stderr, "firsthop: interrupted")
 		return exitFailed
 	case !started || errors.Is(err, errUsage) || errors.Is(err, firsthop.ErrOption):
-		fmt.Fprintf(os.Stderr, "firsthop: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
+		fmt.Fprintf(os.Stderr, "firsthop: %s\nSee '%s --help'.\n", output.Lines(err.Error()), cmd.CommandPath())
 		return exitWrongCall
 	default:
-		fmt.Fprintf(os.Stderr, "firsthop: %v\n", err)
+		fmt.Fprintf(os.Stderr, "firsthop: %s\n", output.Lines(err.Error()))
 		return exitFailed
 	}
 }

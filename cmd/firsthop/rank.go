@@ -1,53 +1,122 @@
 package main
 
 import (
-	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/firsthop/firsthop"
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/output"
+	"github.com/firsthop/firsthop/internal/progress"
+	"github.com/firsthop/firsthop/ticket"
 )
 
 type rankOptions struct {
-	input   inputFlags
-	request firsthop.Request
-	model   string
-	format  string
+	input         inputFlags
+	request       firsthop.Request
+	model, format string
+	precision     float64
+	// text and typed make up the ticket that --text gives.
+	text  string
+	typed ticket.Ticket
 }
 
 func newRankCommand() *cobra.Command {
 	var o rankOptions
 	cmd := &cobra.Command{
-		Use:   "rank FILE --model M",
+		Use:   "rank (FILE... | --text TEXT) --model M",
 		Short: "List the experts for new tickets, best first",
-		Args:  cobra.MinimumNArgs(1),
-		RunE:  func(cmd *cobra.Command, paths []string) error { return runRank(cmd, paths, o) },
+		Long: `List the experts for new tickets, best first. An open ticket that has a route is ranked
+as after a bounce: who should have it next. Any other is ranked as it was filed.`,
+		Example: `  firsthop rank --model desk.firsthop --text "VPN drops every few minutes" --explain
+  firsthop rank new.csv --model desk.firsthop --precision 0.8 --format csv > routed.csv`,
+		RunE: func(cmd *cobra.Command, paths []string) error { return runRank(cmd, paths, o) },
 	}
 	o.input.register(cmd)
-	cmd.Flags().StringVar(&o.model, "model", "", "the model file")
+	modelFlag(cmd, &o.model, "the model `file`")
+	cmd.Flags().StringVar(&o.text, "text", "", "rank this text instead of a file; its first line is the title")
+	cmd.Flags().StringVar(&o.typed.Type, "type", "", "the type of the --text ticket")
+	cmd.Flags().StringVar(&o.typed.Reporter, "reporter", "", "the reporter of the --text ticket")
 	cmd.Flags().IntVar(&o.request.Top, "top", 3, "experts to list; 0 lists everyone")
-	cmd.Flags().StringVar(&o.format, "format", "jsonl", "jsonl")
+	cmd.Flags().BoolVar(&o.request.Explain, "explain", false, "give each expert's reasons")
+	cmd.Flags().Float64Var(&o.precision, "precision", 0, "mark the tickets that are safe to assign at this precision, such as 0.8")
+	choiceFlag(cmd, &o.format, "format", "for people, programs or spreadsheets", "table", "jsonl", "csv")
 	return cmd
 }
 
 func runRank(cmd *cobra.Command, paths []string, o rankOptions) error {
+	typed, marked := cmd.Flags().Changed("text"), cmd.Flags().Changed("precision")
+	switch {
+	case typed == (len(paths) > 0):
+		return fmt.Errorf("%w: give either files of tickets (- for standard input) or --text", errUsage)
+	case !typed && o.typed.Type+o.typed.Reporter != "":
+		return fmt.Errorf("%w: --type and --reporter go with --text", errUsage)
+	case o.request.Top < 0:
+		return fmt.Errorf("%w: --top must be 0 or more", errUsage)
+	}
 	model, err := firsthop.Load(o.model)
 	if err != nil {
 		return err
 	}
-	tickets, err := o.input.read(cmd, paths)
-	if err != nil {
-		return err
-	}
-	out := json.NewEncoder(cmd.OutOrStdout())
-	for _, t := range tickets {
-		line := struct {
-			ID string `json:"id"`
-			firsthop.Ranking
-		}{t.ID, model.Rank(t.AsFiled(), o.request)}
-		if err := out.Encode(line); err != nil {
+	var threshold float64
+	if marked {
+		if threshold, err = model.Threshold(o.precision); errors.Is(err, errors.ErrUnsupported) {
+			return fmt.Errorf("%w: ranker %s does not measure its precision, so --precision cannot work with it", errUsage, model.Ranker())
+		} else if err != nil {
 			return err
 		}
 	}
-	return nil
+	tickets, err := o.tickets(cmd, paths)
+	if err != nil {
+		return err
+	}
+
+	var safeCount atomic.Int64
+	answer := func(i int) output.Answer {
+		answer := output.Answer{Ticket: question(&tickets[i])}
+		if answer.Ranking = model.Rank(answer.Ticket, o.request); marked {
+			if answer.Safe = new(answer.Ranking.Safe(threshold)); *answer.Safe {
+				safeCount.Add(1)
+			}
+		}
+		return answer
+	}
+	formats := map[string]output.Format{"table": output.Listing(), "jsonl": output.JSONLines(), "csv": output.Sheet(marked, o.request.Explain)}
+	meter := progress.New(cmd.ErrOrStderr())
+	var report learn.Progress
+	if progress.Columns(cmd.OutOrStdout()) == 0 { // on a terminal, the answers are the progress
+		report = meter.Report
+	}
+	err = output.Answers(cmd.Context(), cmd.OutOrStdout(), formats[o.format], len(tickets), answer, report)
+	meter.Clear()
+	switch {
+	case err != nil || !marked:
+	case threshold > 1:
+		cmd.PrintErrf("Nothing is safe to assign: the model never reached %.4g%% precision on its history.\n", 100*o.precision)
+	case !typed:
+		cmd.PrintErrf("Safe to assign at %.4g%% precision: %s of %s.\n",
+			100*o.precision, output.Number(int(safeCount.Load())), output.Count(len(tickets), "ticket"))
+	}
+	return err
+}
+
+func (o rankOptions) tickets(cmd *cobra.Command, paths []string) ([]ticket.Ticket, error) {
+	if len(paths) > 0 {
+		return o.input.read(cmd, paths)
+	}
+	o.typed.Title, o.typed.Description, _ = strings.Cut(strings.TrimSpace(o.text), "\n")
+	return []ticket.Ticket{o.typed}, nil
+}
+
+// question keeps the route of an open ticket. That of a finished one would give the answer away.
+func question(t *ticket.Ticket) ticket.Filed {
+	filed := t.AsFiled()
+	if t.Status == ticket.Open || t.Status == "" && !t.IsResolved() {
+		filed.Route = t.Route
+	}
+	return filed
 }

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/firsthop/firsthop"
+	"github.com/firsthop/firsthop/internal/learn/rankers"
+)
+
+// trainingFlags belong to every command that trains. The ranker and its vectors are left
+// to each command, as backtest takes lists of them.
+type trainingFlags struct{ options firsthop.Options }
+
+func (f *trainingFlags) register(cmd *cobra.Command) {
+	cmd.Flags().Func("param", "set a ranker's parameter, as `NAME=VALUE`; may be repeated", f.setParam)
+	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 0, "fixes every random choice")
+}
+
+func (f *trainingFlags) setParam(settings string) error {
+	if f.options.Params == nil {
+		f.options.Params = map[string]float64{}
+	}
+	for setting := range strings.SplitSeq(settings, ",") {
+		name, values, err := parseSetting(setting)
+		if err != nil {
+			return err
+		}
+		f.options.Params[name] = values[0]
+	}
+	return nil
+}
+
+// parseSetting reads NAME=NUMBER,NUMBER...
+func parseSetting(setting string) (name string, values []float64, err error) {
+	name, list, found := strings.Cut(setting, "=")
+	if !found || name == "" {
+		return "", nil, fmt.Errorf("%q is not NAME=VALUE", setting)
+	}
+	for text := range strings.SplitSeq(list, ",") {
+		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if err != nil || math.IsNaN(value) {
+			return "", nil, fmt.Errorf("%s must be a number, not %q", name, text)
+		}
+		values = append(values, value)
+	}
+	return name, values, nil
+}
+
+const vectorsHelp = "a network's word vectors: tfidf, word2vec, fasttext or bert"
+
+func rankersHelp() string {
+	var help strings.Builder
+	help.WriteString("Rankers:")
+	for _, kind := range rankers.All {
+		fmt.Fprintf(&help, "\n  %-9s%s", kind.Name, kind.Summary)
+	}
+	return help.String()
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   *string
+	choices []string
+}
+
+// choiceFlag adds a flag whose default is the first choice.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
+	*value = choices[0]
+	cmd.Flags().Var(choice{value, choices}, name, usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.choices, "|") }
+
+func (c choice) Set(value string) error {
+	if !slices.Contains(c.choices, value) {
+		return fmt.Errorf("choose from %s", strings.Join(c.choices, ", "))
+	}
+	*c.value = value
+	return nil
+}
+
+func modelFlag(cmd *cobra.Command, path *string, usage string) {
+	cmd.Flags().StringVar(path, "model", "", usage)
+	cobra.CheckErr(cmd.MarkFlagRequired("model"))
+}
+
+// needFiles is the argument check of a command that reads tickets.
+func needFiles(_ *cobra.Command, paths []string) error {
+	if len(paths) == 0 {
+		return errors.New("name a file of tickets, or - for standard input")
+	}
+	return nil
+}

@@ -1,0 +1,36 @@
+package sample
+
+import "github.com/firsthop/firsthop/ticket"
+
+// Scene is a new ticket for the default desk that shows something.
+type Scene struct {
+	Caption string
+	Ticket  ticket.Filed
+	// Explain says that the reasons are worth showing.
+	Explain bool
+}
+
+// Scenes lists the tickets of the demonstration.
+func Scenes() []Scene {
+	from := func(site, channel string) map[string]string {
+		return map[string]string{"site": site, "channel": channel, "priority": "normal"}
+	}
+	vague := ticket.Filed{
+		ID: "NEW-3", Title: "Not working", Description: "Nothing I try helps.",
+		Type: "Other", Reporter: "jon_costa", Fields: from("Lyon", "phone"),
+	}
+	bounced := vague
+	bounced.Route = []ticket.Hop{{Expert: phrases().name(0), Note: "Called the user: this is really about printers."}}
+	return []Scene{
+		{Caption: "A request, with the reasons for the first choice", Explain: true, Ticket: ticket.Filed{
+			ID: "NEW-1", Title: "VPN keeps dropping at the hotel", Description: "The tunnel is up for a few minutes, then times out.",
+			Type: "Network", Reporter: "kira_diaz", Fields: from("Pune", "portal"),
+		}},
+		{Caption: "An alert", Ticket: ticket.Filed{
+			ID: "NEW-2", Title: "ORA-01653 on db-erp-02", Description: "The alert log of db-erp-02 reports ORA-01653.",
+			Type: "Alert", Reporter: "monitoring", Fields: from("Leeds", "alert"),
+		}},
+		{Caption: "A ticket that says too little", Ticket: vague},
+		{Caption: "The same, passed on with the note: " + bounced.Route[0].Note, Ticket: bounced},
+	}
+}
