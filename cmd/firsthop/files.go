@@ -1,57 +1,66 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/atomicfile"
 )
 
-// checkOutput fails now if a result could not be written later, or would replace one of the inputs.
-func checkOutput(flag, path string, inputs []string) error {
+// checkOutput fails now if the file that a flag names could not be written later, or if that would
+// destroy something: an input or, after a slip such as "--model *.csv", a file of another kind.
+func checkOutput(flag, path string, inputs []string, isSameKind func(start []byte) bool) error {
 	if path == "" || path == "-" {
-		return fmt.Errorf("%w: %s needs the name of a file", errUsage, flag)
+		return fmt.Errorf("%w: --%s needs the name of a file", errUsage, flag)
 	}
-	if output, err := os.Stat(path); err == nil {
-		for _, name := range inputs {
-			if input, err := os.Stat(name); err == nil && os.SameFile(input, output) {
-				return fmt.Errorf("%w: %s %s would overwrite the tickets that it is made from", errUsage, flag, path)
-			}
-		}
-	}
-	return atomicfile.Check(path)
-}
-
-// checkModelOutput also keeps a slip such as "train --model *.csv" from destroying a file.
-func checkModelOutput(path string, inputs []string) error {
-	if err := checkOutput("--model", path, inputs); err != nil {
+	if err := atomicfile.Check(path); err != nil {
 		return err
 	}
-	old, err := os.Open(path)
+	existing, err := os.Stat(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	for _, name := range inputs {
+		if input, err := os.Stat(name); err == nil && os.SameFile(input, existing) {
+			return fmt.Errorf("%w: --%s %s would overwrite the tickets that it is made from", errUsage, flag, path)
+		}
+	}
+	file, err := os.Open(path)
+	if err != nil {
 		return err
 	}
-	defer old.Close()
-	start, err := io.ReadAll(io.LimitReader(old, 64))
-	if _, refusal := firsthop.Parse(start); len(start) > 0 && errors.Is(refusal, firsthop.ErrNotModel) {
-		return fmt.Errorf("%s exists and is not a firsthop model: choose another name, or remove it first", path)
+	defer file.Close()
+	start, err := io.ReadAll(io.LimitReader(file, 64))
+	if len(start) > 0 && !isSameKind(start) {
+		return fmt.Errorf("%s exists and is not a %s: choose another name, or remove it first", path, flag)
 	}
 	return err
 }
 
+func isModel(start []byte) bool {
+	_, err := firsthop.Parse(start)
+	return !errors.Is(err, firsthop.ErrNotModel)
+}
+
+func isWebPage(start []byte) bool { return bytes.HasPrefix(start, []byte("<")) }
+
 // inFiles names the files in an error about what they hold.
 func inFiles(paths []string, err error) error {
+	return fmt.Errorf("%s: %w", fileNames(paths, filepath.Clean), err)
+}
+
+func fileNames(paths []string, shorten func(string) string) string {
 	names := make([]string, len(paths))
 	for i, path := range paths {
-		if names[i] = path; path == "-" {
+		if names[i] = shorten(path); path == "-" {
 			names[i] = "standard input"
 		}
 	}
-	return fmt.Errorf("%s: %w", strings.Join(names, ", "), err)
+	return strings.Join(names, ", ")
 }

@@ -53,7 +53,7 @@ func parseSetting(setting string) (name string, values []float64, err error) {
 	return name, values, nil
 }
 
-const vectorsHelp = "a network's word vectors: tfidf, word2vec, fasttext or bert"
+const vectorNames = "tfidf, word2vec, fasttext or bert"
 
 func rankersHelp() string {
 	var help strings.Builder

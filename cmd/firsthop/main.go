@@ -39,6 +39,7 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 	root.AddCommand(newTrainCommand())
 	root.AddCommand(newRankCommand())
 	root.AddCommand(newExpertsCommand())
+	root.AddCommand(newBacktestCommand())
 	root.AddCommand(newDemoCommand())
 	root.AddCommand(newSampleCommand())
 	return root

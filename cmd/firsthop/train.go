@@ -36,12 +36,12 @@ func newTrainCommand() *cobra.Command {
 	o.training.register(cmd)
 	modelFlag(cmd, &o.model, "the model `file` to write")
 	cmd.Flags().StringVar(&o.training.options.Ranker, "ranker", rankers.All[0].Name, "the method")
-	cmd.Flags().StringVar(&o.training.options.Vectors, "vectors", "", vectorsHelp)
+	cmd.Flags().StringVar(&o.training.options.Vectors, "vectors", "", "a network's word vectors: "+vectorNames)
 	return cmd
 }
 
 func runTrain(cmd *cobra.Command, paths []string, o trainOptions) error {
-	if err := cmp.Or(firsthop.Check(o.training.options), checkModelOutput(o.model, paths)); err != nil {
+	if err := cmp.Or(firsthop.Check(o.training.options), checkOutput("model", o.model, paths, isModel)); err != nil {
 		return err
 	}
 	history, err := o.input.readHistory(cmd, paths)

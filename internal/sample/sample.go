@@ -20,6 +20,9 @@ const (
 	MaxExperts     = 100_000
 )
 
+// IDPrefix marks every ticket as made up.
+const IDPrefix = "SAMPLE-"
+
 // Options describe a desk. The zero value gives the defaults, and equal options give equal desks.
 type Options struct {
 	Tickets, Experts int
@@ -55,7 +58,7 @@ func History(options Options) []ticket.Ticket { return slices.Collect(New(option
 // People lists the experts, with those who have left.
 func (d *Desk) People() []Person { return slices.Clone(d.people) }
 
-// Tickets gives the history in filing order. Every id starts with SAMPLE-.
+// Tickets gives the history in filing order.
 func (d *Desk) Tickets() iter.Seq[ticket.Ticket] {
 	return func(yield func(ticket.Ticket) bool) {
 		random := rand.New(rand.NewPCG(d.options.Seed, 1))
@@ -75,4 +78,4 @@ func (d *Desk) Later(n int, created time.Time) ticket.Ticket {
 	return d.story(rand.New(rand.NewPCG(d.options.Seed, 2+uint64(n))), d.options.Tickets+n, created)
 }
 
-func id(i int) string { return fmt.Sprintf("SAMPLE-%06d", i+1) }
+func id(i int) string { return fmt.Sprintf("%s%06d", IDPrefix, i+1) }

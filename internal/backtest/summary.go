@@ -1,0 +1,124 @@
+package backtest
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+)
+
+// Summary holds a trial's figures.
+type Summary struct {
+	System
+	Live bool
+	// P1, P3 and P5 count the tickets whose resolver was among the first 1, 3 and 5 listed.
+	P1, P3, P5 Rate
+	// MSTR is the mean steps to resolve: the resolver's mean place in the list.
+	MSTR Estimate
+	// Auto80 is the largest share that could have been assigned at 80% precision, with hindsight.
+	Auto80 float64
+	// Assigned counts the tickets that cleared a threshold chosen without hindsight, and Precision
+	// the right ones among them. Both are empty for a ranker that chooses none.
+	Assigned, Precision Rate
+	// Bounce compares ranking again after the first bounce with taking the next name on the first list.
+	Bounce Duel
+	// TrainSeconds is the mean time of one training, and RankSeconds the time to rank all the tickets.
+	TrainSeconds, RankSeconds float64
+}
+
+// Summary works out the trial's figures.
+func (t *Trial) Summary() Summary {
+	s := Summary{
+		System: t.System, Live: t.Live,
+		TrainSeconds: t.Training.Seconds() / float64(t.Trainings), RankSeconds: t.Ranking.Seconds(),
+	}
+	var steps mean
+	for i, o := range surestFirst(t.Outcomes) {
+		s.P1.count(o.Right())
+		s.P3.count(o.Within(3))
+		s.P5.count(o.Within(5))
+		steps.add(float64(o.Steps))
+		if float64(s.P1.Hits) >= 0.8*float64(i+1) {
+			s.Auto80 = float64(i+1) / float64(len(t.Outcomes))
+		}
+		if t.Calibrated {
+			s.Assigned.count(o.Safe)
+		}
+		if o.Safe {
+			s.Precision.count(o.Right())
+		}
+		if o.Bounced {
+			s.Bounce.count(o.Rerouted == o.Ticket.Resolver, o.NextName == o.Ticket.Resolver)
+		}
+	}
+	s.MSTR = steps.estimate()
+	s.MSTR.Low = max(s.MSTR.Low, 1)
+	return s
+}
+
+// Summaries lists the figures of the plan's trials, and then of the baseline unless it is one of them.
+func (s *Study) Summaries() []Summary {
+	var summaries []Summary
+	for i := range s.Trials {
+		summaries = append(summaries, s.Trials[i].Summary())
+	}
+	if !slices.ContainsFunc(s.Trials, func(t Trial) bool { return t.Ranker == Baseline }) {
+		summaries = append(summaries, s.Baseline.Summary())
+	}
+	return summaries
+}
+
+func surestFirst(outcomes []Outcome) []Outcome {
+	return slices.SortedStableFunc(slices.Values(outcomes), func(a, b Outcome) int { return cmp.Compare(b.Confidence, a.Confidence) })
+}
+
+// MarshalJSON writes the form that "backtest --format json" promises.
+func (s *Study) MarshalJSON() ([]byte, error) {
+	type threshold struct {
+		Target    float64  `json:"target"`
+		Share     float64  `json:"share"`
+		Precision *float64 `json:"precision"` // null if nothing was assigned
+	}
+	type bounce struct {
+		Tickets  int     `json:"tickets"`
+		P1       float64 `json:"p@1"`
+		NextName float64 `json:"next_name_p@1"`
+	}
+	type result struct {
+		System
+		Live      bool       `json:"live"`
+		P1        float64    `json:"p@1"`
+		P3        float64    `json:"p@3"`
+		P5        float64    `json:"p@5"`
+		MSTR      float64    `json:"mstr"`
+		Auto80    float64    `json:"auto@80"`
+		Threshold *threshold `json:"threshold,omitempty"`
+		Bounce    *bounce    `json:"after_bounce,omitempty"`
+		Training  float64    `json:"train_s"`
+		Ranking   float64    `json:"rank_s"`
+	}
+	resultOf := func(t *Trial) result {
+		m := t.Summary()
+		r := result{m.System, m.Live, m.P1.Value(), m.P3.Value(), m.P5.Value(), m.MSTR.Value, m.Auto80, nil, nil, m.TrainSeconds, m.RankSeconds}
+		if t.Calibrated {
+			r.Threshold = &threshold{Target: s.Plan.Precision, Share: m.Assigned.Value()}
+		}
+		if m.Precision.Of > 0 {
+			r.Threshold.Precision = new(m.Precision.Value())
+		}
+		if m.Bounce.Model.Of > 0 {
+			r.Bounce = &bounce{m.Bounce.Model.Of, m.Bounce.Model.Value(), m.Bounce.Rival.Value()}
+		}
+		return r
+	}
+	var results []result
+	for i := range s.Trials {
+		results = append(results, resultOf(&s.Trials[i]))
+	}
+	return json.Marshal(struct {
+		Results  []result `json:"results"`
+		Baseline result   `json:"baseline"`
+		Split    Split    `json:"split"`
+		Tickets  int      `json:"tickets"`
+		Tested   int      `json:"tested"`
+	}{results, resultOf(&s.Baseline), s.Plan.Split, len(s.History), len(s.Baseline.Outcomes)})
+}
