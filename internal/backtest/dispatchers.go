@@ -11,6 +11,8 @@ import (
 type Dispatch struct {
 	// All covers those tickets, and Safe the ones among them that the model would have assigned.
 	All, Safe Duel
+	// Top3 sets the model's first three against the desk's one choice.
+	Top3 Duel
 	// Excluded counts the tested tickets that were not dispatched.
 	Excluded int
 }
@@ -34,6 +36,7 @@ func compareDispatchers(history []ticket.Ticket, outcomes []Outcome) Dispatch {
 			continue
 		}
 		desk := o.Ticket.Route[0].Expert == o.Ticket.Resolver
+		d.Top3.count(o.Within(3), desk)
 		if d.All.count(o.Right(), desk); o.Safe {
 			d.Safe.count(o.Right(), desk)
 		}

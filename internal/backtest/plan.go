@@ -178,7 +178,7 @@ func withParam(systems []System, axis Axis, swept bool) ([]System, error) {
 		}
 	}
 	if len(refusals) == len(systems) {
-		return nil, refusals[0]
+		return nil, errors.Join(slices.CompactFunc(refusals, func(a, b error) bool { return a.Error() == b.Error() })...)
 	}
 	if len(result) > maxSystems {
 		return nil, fmt.Errorf("%w: the sweep has more than %d combinations", firsthop.ErrOption, maxSystems)

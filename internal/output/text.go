@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -61,7 +62,7 @@ func Percent(share float64) string {
 	case share >= 0.995 && share < 1:
 		return ">99%"
 	}
-	return fmt.Sprintf("%.0f%%", 100*share)
+	return fmt.Sprintf("%.0f%%", math.Round(100*share))
 }
 
 // Number writes a count with thousands separators.
