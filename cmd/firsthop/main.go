@@ -40,6 +40,8 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 	root.AddCommand(newRankCommand())
 	root.AddCommand(newExpertsCommand())
 	root.AddCommand(newBacktestCommand())
+	root.AddCommand(newInspectCommand())
+	root.AddCommand(newConvertCommand())
 	root.AddCommand(newDemoCommand())
 	root.AddCommand(newSampleCommand())
 	return root

@@ -1,74 +1,139 @@
 package export
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
+	"github.com/firsthop/firsthop/internal/tracker"
+	"github.com/firsthop/firsthop/internal/tracker/dates"
 	"github.com/firsthop/firsthop/ticket"
 )
 
-const (
-	blockSize = 256 << 10
-	maxLine   = 16 << 20
-)
+const nativeTool = "firsthop"
 
-// block is a run of whole lines.
-type block struct {
-	line int
-	text []byte
+var nativeKeys = []string{
+	"id", "created", "resolved", "title", "description", "type", "reporter", "fields", "status", "route", "resolver", "resolution",
 }
 
-func blocks(source io.Reader) iter.Seq2[block, error] {
-	return func(yield func(block, error) bool) {
-		var rest []byte
-		for line := 1; ; {
-			text := bytes.NewBuffer(append(make([]byte, 0, 2*len(rest)+blockSize+bytes.MinRead), rest...))
-			_, err := io.CopyN(text, source, int64(len(rest)+blockSize))
-			if errors.Is(err, io.EOF) {
-				yield(block{line, text.Bytes()}, nil)
-				return
+// isNative tells firsthop's own format from a tool's JSON, by the first records:
+// they have a route of hops, or no known key but its own.
+func isNative(values iter.Seq2[[]value, error]) bool {
+	own, foreign := false, false
+	for batch := range values {
+		for _, v := range batch[:min(len(batch), 100)] {
+			record := gjson.ParseBytes(v.text)
+			if record.Get("route.0.expert").Exists() {
+				return true
 			}
-			end := bytes.LastIndexByte(text.Bytes(), '\n') + 1
-			whole := text.Next(end)
-			if !yield(block{line, whole}, nil) {
-				return
-			}
-			line, rest = line+bytes.Count(whole, []byte{'\n'}), text.Bytes()
-			if err != nil {
-				yield(block{}, fmt.Errorf("line %d: the file is cut short or damaged: %w", line, err))
-				return
-			}
-			if len(rest) > maxLine {
-				yield(block{}, fmt.Errorf("line %d is longer than %d MB", line, maxLine>>20))
-				return
-			}
+			record.ForEach(func(key, _ gjson.Result) bool {
+				if slices.Contains(nativeKeys, key.Str) {
+					own = true
+				} else if (tracker.Hints{}).Score([]string{key.Str}) > 0 {
+					foreign = true
+				}
+				return !foreign
+			})
 		}
+		if len(batch) > 0 {
+			break
+		}
+	}
+	return own && !foreign
+}
+
+// decodeNative keeps tickets as they are written, and guesses nothing.
+func (t *table) decodeNative(hints tracker.Hints) func([]value) ([]row, error) {
+	return func(values []value) ([]row, error) {
+		rows, tickets := make([]row, len(values)), make([]ticket.Ticket, len(values))
+		for i, v := range values {
+			err := json.Unmarshal(v.text, &tickets[i])
+			if err != nil || v.text[0] != '{' {
+				tickets[i], err = decodeSlowly(v.text, hints.Dates)
+			}
+			if err == nil {
+				err = settle(&tickets[i], hints)
+			}
+			if err != nil {
+				return nil, t.at(v.place, err)
+			}
+			rows[i] = row{place: v.place, ticket: &tickets[i]}
+		}
+		return rows, nil
 	}
 }
 
-func readLines(ctx context.Context, source io.Reader, use func([]ticket.Ticket) error) error {
-	return inOrder(ctx, blocks(source), func(b block) ([]ticket.Ticket, error) {
-		tickets := make([]ticket.Ticket, 0, bytes.Count(b.text, []byte{'\n'})+1)
-		line := b.line - 1
-		for text := range bytes.Lines(b.text) {
-			if line++; len(bytes.TrimSpace(text)) == 0 {
-				continue
+// decodeSlowly takes a number for an id and any unambiguous date, and explains what is still wrong.
+func decodeSlowly(text []byte, style dates.Style) (ticket.Ticket, error) {
+	if err := checkJSON(text); err != nil {
+		return ticket.Ticket{}, err
+	}
+	if text[0] != '{' {
+		return ticket.Ticket{}, errNoObject
+	}
+	var loose struct {
+		ticket.Ticket
+		ID jsontext.Value `json:"id"`
+	}
+	err := json.Unmarshal(text, &loose, jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(
+		json.UnmarshalFunc(func(text []byte, t *time.Time) (err error) {
+			if written := gjson.ParseBytes(text).String(); written != "" {
+				*t, err = style.Parse(written)
 			}
-			tickets = append(tickets, ticket.Ticket{})
-			t := &tickets[len(tickets)-1]
-			if err := json.Unmarshal(text, t); err != nil {
-				return nil, fmt.Errorf("line %d: %w", line, err)
+			if errors.Is(err, dates.ErrAmbiguous) {
+				return fmt.Errorf("%.40s %w: say which with --date-order dmy or --date-order mdy", text, err)
+			} else if err != nil {
+				return fmt.Errorf("%.40s %w", text, err)
 			}
-			if s := t.Status; s != "" && s != ticket.Open && s != ticket.Closed && s != ticket.Cancelled {
-				return nil, fmt.Errorf("line %d: status must be open, closed or cancelled, not %q", line, s)
-			}
+			return nil
+		})))
+	id := gjson.ParseBytes(loose.ID)
+	if err == nil && (id.Type == gjson.JSON || id.IsBool()) {
+		return ticket.Ticket{}, errors.New("id must be text")
+	}
+	loose.Ticket.ID = tracker.Label(id)
+	return loose.Ticket, explainType(err)
+}
+
+func explainType(err error) error {
+	wrong, ok := errors.AsType[*json.SemanticError](err)
+	if !ok {
+		return explainSyntax(err)
+	}
+	where := strings.TrimPrefix(string(wrong.JSONPointer), "/")
+	if wrong.Err != nil {
+		return fmt.Errorf("%.80s: %w", where, wrong.Err)
+	}
+	want := "an object"
+	if kind := wrong.GoType.Kind(); kind == reflect.String {
+		want = "text"
+	} else if kind == reflect.Slice {
+		want = "a list"
+	}
+	return fmt.Errorf("%.80s must be %s", where, want)
+}
+
+// settle checks the status and the route, and puts the times in UTC.
+func settle(t *ticket.Ticket, hints tracker.Hints) error {
+	if s := t.Status; s != "" && s != ticket.Open && s != ticket.Closed && s != ticket.Cancelled {
+		if t.Status = hints.Status(string(s)); t.Status == "" {
+			return fmt.Errorf("status must be open, closed or cancelled, not %.40q; --status says what another word means", s)
 		}
-		return tickets, nil
-	}, use)
+	}
+	t.Created, t.Resolved = t.Created.UTC(), t.Resolved.UTC()
+	for i, hop := range t.Route {
+		if hop.Expert == "" {
+			return fmt.Errorf("route/%d has no expert", i)
+		}
+		t.Route[i].At, t.Route[i].NoteAt = hop.At.UTC(), hop.NoteAt.UTC()
+	}
+	return nil
 }

@@ -1,0 +1,54 @@
+package export
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+)
+
+const blockSize = 256 << 10
+
+// block is a run of whole records, with the number of its first line.
+type block struct {
+	line int
+	text []byte
+}
+
+// cutter says how much of a text is whole records. On an error, size is where the fault is.
+type cutter func(text []byte, last bool) (size int, err error)
+
+func wholeLines(text []byte, last bool) (int, error) {
+	if last {
+		return len(text), nil
+	}
+	return bytes.LastIndexByte(text, '\n') + 1, nil
+}
+
+func blocks(source io.Reader, cut cutter) iter.Seq2[block, error] {
+	return func(yield func(block, error) bool) {
+		var rest []byte
+		for line, last := 1, false; !last; {
+			size := min(2*len(rest)+blockSize, maxRecord+1)
+			text := bytes.NewBuffer(append(make([]byte, 0, size+bytes.MinRead), rest...))
+			_, failure := io.CopyN(text, source, int64(size-len(rest)))
+			if last = errors.Is(failure, io.EOF); last {
+				failure = nil
+			}
+			end, err := cut(text.Bytes(), last)
+			whole := text.Next(end)
+			if err == nil && !yield(block{line, whole}, nil) {
+				return
+			}
+			line, rest = line+bytes.Count(whole, []byte{'\n'}), text.Bytes()
+			if len(rest) > maxRecord && err == nil {
+				err = errTooLong
+			}
+			if err = errors.Join(err, failure); err != nil {
+				yield(block{}, fmt.Errorf("line %d: %w", line, err))
+				return
+			}
+		}
+	}
+}

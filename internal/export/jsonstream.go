@@ -1,0 +1,231 @@
+package export
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/firsthop/firsthop/internal/tracker"
+)
+
+// value is one line of JSON Lines, or one record of a JSON document. It is not yet known to be valid.
+type value struct {
+	place int
+	text  []byte
+}
+
+// holdsLines reports whether the first line is a whole JSON value, and another line follows.
+func holdsLines(c *content) bool {
+	var first []byte
+	for values, err := range jsonLines(c) {
+		if err != nil {
+			return false
+		}
+		for _, v := range values {
+			if first != nil {
+				return true
+			}
+			if first = v.text; !jsontext.Value(first).IsValid(tolerant...) {
+				return false
+			}
+		}
+	}
+	return false
+}
+
+// tolerant lets through what is left for later to judge: text that is not UTF-8, and repeated keys.
+var tolerant = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
+
+func jsonLines(c *content) iter.Seq2[[]value, error] {
+	return func(yield func([]value, error) bool) {
+		for b, err := range blocks(c.text(), wholeLines) {
+			var values []value
+			for text := range bytes.Lines(b.text) {
+				if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte(byteOrderMark))); len(text) > 0 {
+					values = append(values, value{b.line, text})
+				}
+				b.line++
+			}
+			if !yield(values, err) {
+				return
+			}
+		}
+	}
+}
+
+// listKeys are where APIs put their list of tickets. Such a list is streamed, so it may have any length.
+var listKeys = []string{
+	"records", "result", "results", "issues", "tickets", "incidents", "bugs", "audits", "alerts", "requests", "cases",
+	"items", "data", "value", "values", "rows",
+}
+
+// document walks the top of a JSON text: arrays, objects that wrap one, and several of either in a row.
+type document struct {
+	*jsontext.Decoder
+	batch        []value
+	size, places int
+	yield        func([]value, error) bool
+}
+
+var errStopped = errors.New("the reader has stopped")
+
+func jsonDocument(c *content) iter.Seq2[[]value, error] {
+	open := func() io.Reader {
+		text := c.text()
+		return io.MultiReader(bytes.NewReader(bytes.TrimPrefix(head(text, 3), []byte(byteOrderMark))), text)
+	}
+	return func(yield func([]value, error) bool) {
+		d, text := &document{yield: yield}, open()
+		var taken int64
+		d.Decoder = jsontext.NewDecoder(readFunc(func(p []byte) (int, error) {
+			if taken-d.InputOffset() > maxRecord {
+				return 0, errTooLong
+			}
+			n, err := text.Read(p[:min(len(p), blockSize)])
+			taken += int64(n)
+			return n, err
+		}), tolerant...)
+		var err error
+		for err == nil {
+			err = d.walk()
+		}
+		if errors.Is(err, errStopped) || !yield(d.batch, nil) || err == io.EOF { //nolint:errorlint // a cut text wraps another error
+			return
+		}
+		offset := d.InputOffset()
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			offset = syntax.ByteOffset
+		}
+		yield(nil, fmt.Errorf("line %d: %w", lineAt(open(), offset), explainSyntax(err)))
+	}
+}
+
+func (d *document) walk() error {
+	switch d.PeekKind() {
+	case '[':
+		return d.list()
+	case '{':
+		return d.object()
+	default:
+		return d.record()
+	}
+}
+
+func (d *document) list() error {
+	_, err := d.ReadToken()
+	for err == nil && d.PeekKind() != ']' {
+		err = d.record()
+	}
+	if err == nil {
+		_, err = d.ReadToken()
+	}
+	return err
+}
+
+// object streams the list that an object wraps. An object without one is itself a record.
+func (d *document) object() error {
+	members, wraps, hasText := []byte{}, false, false
+	for _, err := d.ReadToken(); d.PeekKind() != '}'; {
+		var key jsontext.Token
+		if key, err = d.ReadToken(); err != nil {
+			return err
+		}
+		name := key.String()
+		if d.PeekKind() == '[' && !hasText && slices.Contains(listKeys, strings.ToLower(name)) {
+			if wraps, err = true, d.list(); err != nil {
+				return err
+			}
+			continue
+		}
+		member, err := d.ReadValue()
+		if err != nil {
+			return err
+		}
+		hasText = hasText || member.Kind() == '"' && tracker.NamesText(name)
+		members, _ = jsontext.AppendQuote(append(members, ','), name)
+		if members = append(append(members, ':'), member...); len(members) > maxRecord {
+			return errTooLong
+		}
+	}
+	if _, err := d.ReadToken(); err != nil || wraps {
+		return err
+	}
+	return d.add(slices.Concat([]byte{'{'}, bytes.TrimPrefix(members, []byte{','}), []byte{'}'}))
+}
+
+func (d *document) record() error {
+	text, err := d.ReadValue()
+	if err != nil {
+		return err
+	}
+	return d.add(bytes.Clone(text))
+}
+
+func (d *document) add(text []byte) error {
+	d.places++
+	d.batch, d.size = append(d.batch, value{d.places, text}), d.size+len(text)
+	if d.size < blockSize {
+		return nil
+	}
+	batch := d.batch
+	if d.batch, d.size = nil, 0; !d.yield(batch, nil) {
+		return errStopped
+	}
+	return nil
+}
+
+func lineAt(text io.Reader, offset int64) int {
+	line, buffer := 1, make([]byte, blockSize)
+	for text = io.LimitReader(text, offset); ; {
+		n, err := text.Read(buffer)
+		if line += bytes.Count(buffer[:n], []byte{'\n'}); err != nil {
+			return line
+		}
+	}
+}
+
+// checkJSON finds what would make a value unsafe to pick apart: bad syntax, another encoding, or deep nesting.
+func checkJSON(text []byte) error {
+	if !utf8.Valid(text) {
+		return errors.New("the text is not UTF-8: name its encoding, as in --encoding windows-1252")
+	}
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), tolerant...)
+	for {
+		if _, err := tokens.ReadToken(); err != nil {
+			return explainSyntax(err)
+		}
+		switch depth := tokens.StackDepth(); {
+		case depth > maxDepth:
+			return errTooDeep
+		case depth == 0 && tokens.InputOffset() < int64(len(text)):
+			return errors.New("broken JSON: more follows the end of the record")
+		case depth == 0:
+			return nil
+		}
+	}
+}
+
+func explainSyntax(err error) error {
+	for _, known := range [...]error{errTooLong, errBomb} {
+		if errors.Is(err, known) {
+			return known
+		}
+	}
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case !ok:
+		return err
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("broken JSON: it ends in the middle of a record")
+	case strings.Count(string(syntax.JSONPointer), "/") > maxDepth:
+		return errTooDeep
+	}
+	return fmt.Errorf("broken JSON: %w", syntax.Err)
+}

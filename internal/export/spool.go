@@ -1,0 +1,70 @@
+package export
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+)
+
+// inMemory is how much of a stream, or of a table's rows, is kept in memory for the second pass.
+const inMemory = 48 << 20
+
+// spool lets a stream be read more than once. It takes from the stream only what is asked for,
+// so a stream that must be refused is refused early.
+type spool struct {
+	mutex  sync.Mutex
+	stream io.Reader
+	size   int64
+	err    error // why the stream ended
+	head   bytes.Buffer
+	rest   *os.File // what came after the first inMemory bytes
+}
+
+// ReadAt implements [io.ReaderAt].
+func (s *spool) ReadAt(p []byte, offset int64) (n int, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if missing := offset + int64(len(p)) - s.size; missing > 0 && s.err == nil {
+		_, s.err = io.CopyN(s, s.stream, missing)
+	}
+	if offset < int64(s.head.Len()) {
+		n = copy(p, s.head.Bytes()[offset:])
+	}
+	if n < len(p) && s.rest != nil {
+		more, err := s.rest.ReadAt(p[n:], offset+int64(n-s.head.Len()))
+		if n += more; err != nil && !errors.Is(err, io.EOF) {
+			return n, err
+		}
+	}
+	if n < len(p) {
+		return n, s.err
+	}
+	return n, nil
+}
+
+// Write keeps what was taken from the stream.
+func (s *spool) Write(p []byte) (n int, err error) {
+	if s.size += int64(len(p)); s.size <= inMemory {
+		return s.head.Write(p)
+	}
+	if s.size > maxStream {
+		return 0, fmt.Errorf("the stream is longer than the limit of %d GB: save it as a file", maxStream>>30)
+	}
+	if s.rest == nil {
+		if s.rest, err = os.CreateTemp("", "firsthop-*"); err != nil {
+			return 0, err
+		}
+		_ = os.Remove(s.rest.Name()) // where the system allows it, not even a kill leaves ticket text behind
+	}
+	return s.rest.Write(p)
+}
+
+func (s *spool) close() {
+	if s.rest != nil {
+		_ = s.rest.Close()
+		_ = os.Remove(s.rest.Name())
+	}
+}

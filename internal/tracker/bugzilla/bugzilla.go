@@ -1,0 +1,53 @@
+// Package bugzilla reads the bugs of Bugzilla's REST API.
+package bugzilla
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/firsthop/firsthop/internal/tracker"
+	"github.com/firsthop/firsthop/internal/tracker/dates"
+)
+
+// Is reports whether a JSON record is a bug.
+func Is(record gjson.Result) bool {
+	return record.Get("creation_time").Exists() && record.Get("summary").Exists()
+}
+
+// Row flattens a bug, with its "comments" and "history" if they were merged in.
+// Its product, component and the like are as they were filed.
+func Row(bug gjson.Result) tracker.Row {
+	row := tracker.Flatten(bug)
+	for i, comment := range bug.Get("comments").Array() {
+		if i == 0 {
+			row.Set("description", comment.Get("text").Str)
+			continue
+		}
+		row.Notes = append(row.Notes, tracker.Note{
+			At:     dates.Lenient(comment.Get("creation_time").Str),
+			Author: cmp.Or(comment.Get("creator").Str, comment.Get("author").Str),
+			Text:   comment.Get("text").Str,
+		})
+	}
+	resolved := bug.Get("cf_last_resolved").Str
+	for _, update := range slices.Backward(bug.Get("history").Array()) {
+		when := update.Get("when").Str
+		for _, change := range update.Get("changes").Array() {
+			removed, added := change.Get("removed").Str, change.Get("added").Str
+			switch field := change.Get("field_name").Str; field {
+			case "assigned_to":
+				row.Changes = append(row.Changes, tracker.Change{Kind: tracker.Person, At: dates.Lenient(when), From: removed, To: added})
+			case "resolution":
+				resolved = cmp.Or(resolved, when)
+			case "summary", "product", "component", "type", "priority", "severity", "op_sys", "platform", "version":
+				row.Set(field, removed)
+			}
+		}
+	}
+	if resolved != "" {
+		row.Set("cf_last_resolved", resolved)
+	}
+	return row
+}

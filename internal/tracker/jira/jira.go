@@ -1,0 +1,82 @@
+// Package jira reads the issues of Jira Cloud and Data Center, as their REST API gives them.
+package jira
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/firsthop/firsthop/internal/tracker"
+	"github.com/firsthop/firsthop/internal/tracker/dates"
+)
+
+// Is reports whether a JSON record is an issue.
+func Is(record gjson.Result) bool {
+	return record.Get("key").Exists() && record.Get("fields").IsObject()
+}
+
+// Row flattens an issue, with its comments and its changelog if it has them.
+// Text, type and priority are as they were filed, as far as the changelog tells.
+func Row(issue gjson.Result) tracker.Row {
+	fields := issue.Get("fields")
+	row := tracker.Flatten(fields)
+	row.Cells = slices.DeleteFunc(row.Cells, func(c tracker.Cell) bool { return strings.Contains(c.Name, ".") })
+	row.Set("key", issue.Get("key").String())
+	row.Set("project", fields.Get("project.key").Str)
+	row.Set("statusCategory", fields.Get("status.statusCategory.key").Str)
+	assignee := account(&row, fields.Get("assignee"))
+	row.Set("assigneeId", assignee)
+	for _, comment := range fields.Get("comment.comments").Array() {
+		row.Notes = append(row.Notes, tracker.Note{
+			At:     dates.Lenient(comment.Get("created").String()),
+			Author: account(&row, comment.Get("author")),
+			Text:   tracker.Label(comment.Get("body")),
+		})
+	}
+	histories := issue.Get("changelog.histories")
+	complete := issue.Get("changelog.total").Int() <= histories.Get("#").Int()
+	readChangelog(&row, histories.Array())
+	if histories.IsArray() && complete && len(row.Changes) == 0 { // assigned at filing, or never
+		row.Changes = []tracker.Change{{Kind: tracker.Person, At: dates.Lenient(fields.Get("created").String()), To: assignee}}
+	}
+	return row
+}
+
+// account gives a user's id. Their name is the login on Data Center, and the display name on Cloud.
+func account(row *tracker.Row, user gjson.Result) string {
+	id := cmp.Or(user.Get("accountId").Str, user.Get("key").Str, tracker.Label(user))
+	row.Accounts = append(row.Accounts, tracker.Account{ID: id, Name: tracker.Label(user)})
+	return id
+}
+
+func readChangelog(row *tracker.Row, histories []gjson.Result) {
+	slices.SortStableFunc(histories, func(a, b gjson.Result) int {
+		return dates.Lenient(a.Get("created").String()).Compare(dates.Lenient(b.Get("created").String()))
+	})
+	for _, history := range slices.Backward(histories) { // undoes the newest change first
+		account(row, history.Get("author"))
+		for _, item := range history.Get("items").Array() {
+			switch field := strings.ToLower(cmp.Or(item.Get("fieldId").Str, item.Get("field").Str)); field {
+			case "assignee":
+				at := dates.Lenient(history.Get("created").String())
+				row.Changes = append(row.Changes, tracker.Change{Kind: tracker.Person, At: at, From: party(row, item, "from"), To: party(row, item, "to")})
+			case "summary", "description", "issuetype", "priority":
+				row.Set(field, item.Get("fromString").Str)
+			case "component", "components":
+				row.Undo("components", item.Get("fromString").Str, item.Get("toString").Str)
+			}
+		}
+	}
+	slices.Reverse(row.Changes)
+}
+
+// party gives the id on one side of an assignment. An id that is itself a login needs no other name.
+func party(row *tracker.Row, item gjson.Result, side string) string {
+	id, name := item.Get(side).Str, item.Get(side+"String").Str
+	if strings.HasPrefix(id, "JIRAUSER") || strings.Contains(id, ":") || len(id) >= 24 && !strings.ContainsAny(id, ".@") {
+		row.Accounts = append(row.Accounts, tracker.Account{ID: id, Name: name, Second: true})
+	}
+	return cmp.Or(id, name)
+}

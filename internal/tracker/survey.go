@@ -1,0 +1,166 @@
+package tracker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/firsthop/firsthop/internal/tracker/dates"
+	"github.com/firsthop/firsthop/internal/tracker/markup"
+)
+
+const (
+	maxDistinct = 100_000 // values counted in one column
+	maxExample  = 60
+)
+
+// Survey gathers what only a whole table can tell: which columns are filled,
+// the order of day and month, and how names are spelled.
+type Survey struct {
+	hints   Hints
+	people  *Directory
+	columns []*column
+	// ids and updates list the columns that may identify a row and date it, the best first.
+	ids, updates []int
+	// account is the pair of columns with the assignee's name and id, or -1.
+	account [2]int
+}
+
+type column struct {
+	header   string
+	meanings meanings
+	filled   int
+	example  string
+	dates    *dates.Evidence // nil unless the column may hold dates
+	digits   bool
+	values   map[string]*int // nil unless it may hold names or labels
+	labels   spellings
+}
+
+// NewSurvey starts on a table. The experts that it meets go into people.
+func NewSurvey(hints Hints, people *Directory) *Survey {
+	return &Survey{hints: hints, people: people, account: [2]int{-1, -1}}
+}
+
+// Add appends a column.
+func (s *Survey) Add(header string) {
+	c := &column{header: markup.Tidy(header)}
+	c.meanings = s.hints.meanings(c.header)
+	if c.meanings.has(dateRoles[:]...) {
+		c.dates = &dates.Evidence{}
+	}
+	if c.meanings.has(roleAssignee, roleResolver, roleCloser, roleGroup, roleStatus, roleCategory, roleType) || c.meanings.hasField() {
+		c.values = map[string]*int{}
+	}
+	s.columns = append(s.columns, c)
+	if c.meanings.has(roleID, roleUpdated) {
+		s.ids, s.updates = s.candidates(roleNames[roleID]), s.candidates(roleNames[roleUpdated])
+	}
+	if c.meanings.has(roleAssignee, roleAssigneeID) {
+		names, ids := s.candidates(roleNames[roleAssignee]), s.candidates(roleNames[roleAssigneeID])
+		if len(names) > 0 && len(ids) > 0 && s.columns[names[0]].meanings[roleNames[roleAssignee]] != chosenRank {
+			s.account = [2]int{names[0], ids[0]}
+		}
+	}
+}
+
+// candidates lists the columns that may stand for a field, the best first.
+func (s *Survey) candidates(field string) []int {
+	if header, named := s.hints.Columns[field]; named && header == "" {
+		return nil
+	}
+	chosen := slices.ContainsFunc(s.columns, func(c *column) bool { return c.meanings[field] == chosenRank })
+	var found []int
+	for i, c := range s.columns {
+		if rank, may := c.meanings[field]; may && (!chosen || rank == chosenRank) {
+			found = append(found, i)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b int) int { return s.columns[a].meanings[field] - s.columns[b].meanings[field] })
+	return found
+}
+
+// See takes one row, which has no more cells than there are columns. place says where it stands.
+func (s *Survey) See(cells []string, accounts []Account, place func() string) {
+	for i, cell := range cells {
+		c := s.columns[i]
+		if cell = strings.TrimSpace(cell); c.dates != nil || c.values != nil {
+			cell = filled(cell)
+		}
+		if cell != "" {
+			c.see(cell, s.hints.Dates, place)
+		}
+	}
+	for _, account := range accounts {
+		s.people.addAccount(account)
+	}
+	s.people.addAccount(Account{ID: cellAt(cells, s.account[1]), Name: cellAt(cells, s.account[0])})
+}
+
+func (c *column) see(cell string, style dates.Style, place func() string) {
+	if c.filled++; c.example == "" {
+		c.example = strings.Clone(strings.ToValidUTF8(cell[:min(len(cell), maxExample)], ""))
+	}
+	if c.dates != nil {
+		c.dates.See(cell, style, place)
+		c.digits = c.digits || len(cell) > 1 && strings.ContainsAny(cell, "0123456789")
+	}
+	if count := c.values[cell]; count != nil {
+		*count++
+	} else if c.values != nil && len(c.values) < maxDistinct && len(cell) <= maxHeader {
+		c.values[strings.Clone(cell)] = new(1)
+	}
+}
+
+// ID gives a row's id, if it has one.
+func (s *Survey) ID(cells []string) string {
+	if len(s.ids) == 0 {
+		return ""
+	}
+	id := markup.Tidy(cellAt(cells, s.ids[0]))
+	if _, number, found := strings.Cut(id, ": "); found { // a ServiceNow reference: "Incident: INC0010001"
+		id = number
+	}
+	if strings.Trim(id, "0123456789 \u202f") == "" { // GLPI: "2 553"
+		return strings.Join(strings.Fields(id), "")
+	}
+	if number, found := strings.CutSuffix(id, ".0"); found && IsBareID(number) {
+		return number
+	}
+	return id
+}
+
+// Updated gives a row's time of update as it is written, if it has one.
+func (s *Survey) Updated(cells []string) string {
+	if len(s.updates) == 0 {
+		return ""
+	}
+	return cellAt(cells, s.updates[0])
+}
+
+// IsID reports whether a column holds the rows' ids.
+func (s *Survey) IsID(column int) bool { return len(s.ids) > 0 && s.ids[0] == column }
+
+func cellAt(cells []string, i int) string {
+	if i < 0 || i >= len(cells) {
+		return ""
+	}
+	return filled(cells[i])
+}
+
+// Column is the account of one column.
+type Column struct {
+	Header string `json:"header"`
+	// Field is what the column is read as. It is empty for one that is not used.
+	Field   string `json:"field,omitempty"`
+	Filled  int    `json:"filled"`
+	Example string `json:"example,omitempty"`
+}
+
+// Columns lists the columns, without what they are read as.
+func (s *Survey) Columns() []Column {
+	columns := make([]Column, len(s.columns))
+	for i, c := range s.columns {
+		columns[i] = Column{Header: c.header, Filled: c.filled, Example: c.example}
+	}
+	return columns
+}
