@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/blend"
 	"github.com/firsthop/firsthop/internal/learn/busiest"
 	"github.com/firsthop/firsthop/internal/learn/linear"
 	"github.com/firsthop/firsthop/ticket"
@@ -26,6 +27,7 @@ type Kind struct {
 
 // All holds the rankers. The first is the default.
 var All = []Kind{
+	{Name: "blend", Summary: "text, similar tickets and who works on what now; learns live", Train: blend.Train, Load: blend.Load},
 	{Name: "busiest", Summary: "reads nothing: whoever resolved most lately", Train: busiest.Train, Load: busiest.Load},
 	{Name: "svm", Summary: "a linear support vector machine on TF-IDF", Train: linear.TrainSVM, Load: linear.LoadSVM},
 	{Name: "lr", Summary: "logistic regression on TF-IDF", Train: linear.TrainLR, Load: linear.LoadLR},

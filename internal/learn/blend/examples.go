@@ -1,0 +1,116 @@
+package blend
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/firsthop/firsthop/internal/learn/kernel"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+const (
+	// The mixer learns from the newest tickets, asked at most maxViews times each.
+	exampleTickets, exampleCount, maxViews = 8000, 8000, 3
+	bouncedCount                           = 3000
+	// freshShare of the examples are ranked when they were filed. The rest are ranked from an earlier
+	// state, up to a staleShare of the history before, as by a model that was trained and then left alone.
+	freshShare, staleShare, maxLag = 0.35, 0.06, 1500
+	// bareShare of the examples are text alone, as when someone types a question.
+	bareShare = 0.04
+	// tailRows stand for all the candidates after the short list.
+	tailRows = 12
+)
+
+// example is a resolved ticket, ranked at an earlier moment.
+type example struct {
+	ticket int32
+	moment int // its place in the timeline
+	// bounce, for a ticket that was passed on, is the hop that followed.
+	bounce *ticket.Event
+	bare   bool
+	seed   uint64
+
+	resolver    int // as a candidate
+	familiarity float32
+	// x has a row for each sampled candidate, the newcomer first. A row stands for exp(offset) candidates.
+	x       kernel.Matrix
+	offsets []float32
+	answer  int // the resolver's row
+	weight  float32
+	fold    int
+}
+
+// plan chooses the examples, newest ticket first.
+func plan(history []ticket.Ticket, timeline []ticket.Event, random *rand.Rand) (filed, bounced []*example) {
+	filings := make([]int, len(history))
+	for moment, event := range timeline {
+		if event.Kind == ticket.WasFiled {
+			filings[event.Ticket] = moment
+		}
+	}
+	reach := min(int(staleShare*float64(len(history))), maxLag)
+	before := func(i int32) int {
+		if random.Float64() < freshShare {
+			return filings[i]
+		}
+		return filings[max(0, int(i)-random.IntN(reach+1))]
+	}
+	resolved := len(ticket.Resolutions(history))
+	views := min(max(1, exampleCount/resolved), maxViews)
+	for i := int32(len(history) - 1); i >= 0 && len(filed) < views*exampleTickets; i-- {
+		for range views * int(truth(history[i].IsResolved())) {
+			filed = append(filed, &example{ticket: i, moment: before(i), bare: random.Float64() < bareShare, seed: random.Uint64()})
+		}
+	}
+	for moment := len(timeline) - 1; moment >= 0 && len(bounced) < bouncedCount; moment-- {
+		event := &timeline[moment]
+		if event.Kind != ticket.WasAssigned || event.Hop == 0 || event.Hop > 3 || !history[event.Ticket].IsResolved() {
+			continue
+		}
+		x := &example{ticket: event.Ticket, moment: moment, bounce: event, seed: random.Uint64()}
+		if random.IntN(2) == 0 {
+			x.moment = before(event.Ticket)
+		}
+		bounced = append(bounced, x)
+	}
+	return filed, bounced
+}
+
+func inTimeOrder(examples ...[]*example) []*example {
+	all := slices.Concat(examples...)
+	slices.SortStableFunc(all, func(a, b *example) int { return cmp.Compare(a.moment, b.moment) })
+	return all
+}
+
+// filed is what a ranker is given of the example's ticket.
+func (x *example) filed(t *ticket.Ticket) ticket.Filed {
+	if x.bare {
+		return ticket.Filed{Title: t.Title, Description: t.Description}
+	}
+	filed := t.AsFiled()
+	if x.bounce != nil {
+		filed.Route = t.After(*x.bounce).Route[:x.bounce.Hop]
+	}
+	return filed
+}
+
+// sample keeps the rows of the newcomer, the short list and the resolver, and one from each of
+// a few ever longer stretches of the rest.
+func (x *example) sample(q *Query) {
+	head := min(len(q.order), ShortlistSize)
+	candidates := append([]int32{int32(q.newcomer())}, q.order[:head]...)
+	rest := q.order[head:]
+	if at := slices.Index(rest, int32(x.resolver)); at >= 0 {
+		candidates, rest = append(candidates, rest[at]), slices.Delete(rest, at, at+1)
+	}
+	x.offsets = make([]float32, len(candidates), len(candidates)+tailRows)
+	growth := exp(log(float32(head+len(rest))/float32(head)) / tailRows)
+	for from, end := 0, float32(head); from < len(rest); {
+		end *= growth
+		to := min(len(rest), max(from+1, int(end+0.5)-head))
+		candidates = append(candidates, rest[from+int(join(x.seed, uint64(from))%uint64(to-from))])
+		x.offsets, from = append(x.offsets, log(float32(to-from))), to
+	}
+	x.x, x.answer, x.familiarity = q.gather(candidates), slices.Index(candidates, int32(x.resolver)), q.familiarity
+}

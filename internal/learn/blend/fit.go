@@ -1,0 +1,153 @@
+package blend
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"github.com/firsthop/firsthop/internal/learn/kernel"
+	"github.com/firsthop/firsthop/internal/learn/nn"
+	"github.com/firsthop/firsthop/internal/learn/parallel"
+)
+
+const (
+	// The mixer is the mean of this many members. Each leaves out one fold of the examples, and is judged on it.
+	folds     = 4
+	units     = 32
+	epochs    = 5
+	batchSize = 16
+	peakRate  = 0.01
+	decay     = 0.05
+	// foldRun is how many tickets in a row share a fold, so that a burst of like tickets is not split.
+	foldRun = 8
+)
+
+// member is a mixer in training. Its parts are views of weights.
+type member struct {
+	mixer
+	weights []float32
+	random  *rand.Rand
+	hidden  kernel.Matrix
+	odds    []float32
+}
+
+func viewMixer(weights []float32, columns int) mixer {
+	hidden, rest := weights[:columns*units], weights[columns*units:]
+	return mixer{Hidden: hidden, Bias: rest[:units], Output: rest[units : 2*units], Linear: rest[2*units:]}
+}
+
+// newMembers returns members that correct nothing yet.
+func newMembers(columns int, random *rand.Rand) []*member {
+	members := make([]*member, folds)
+	for i := range members {
+		m := &member{weights: make([]float32, (columns+2)*units+columns), random: rand.New(rand.NewPCG(random.Uint64(), 0))}
+		m.mixer = viewMixer(m.weights, columns)
+		for j := range m.Hidden {
+			m.Hidden[j] = float32(random.NormFloat64()) * 1.5 / sqrt(float32(columns))
+		}
+		m.pack()
+		members[i] = m
+	}
+	return members
+}
+
+// fit trains the members further, on examples that come newest first. It returns their mixer, and
+// what it made of each example that it had not learned from.
+func fit(ctx context.Context, members []*member, examples []*example, rate float64) (mixer, []outcome) {
+	examples = slices.DeleteFunc(examples, func(x *example) bool { return x.x.Rows == 0 })
+	for i, x := range examples {
+		x.fold = int(x.ticket) / foldRun % folds
+		x.weight = 1.5 - float32(i)/float32(len(examples))
+	}
+	corrections := make([][]float32, len(examples))
+	parallel.For(folds, func(fold int) {
+		m := members[fold]
+		m.train(ctx, slices.DeleteFunc(slices.Clone(examples), func(x *example) bool { return x.fold == fold }), rate)
+		for i, x := range examples {
+			if x.fold == fold {
+				corrections[i] = slices.Clone(m.forward(x))
+			}
+		}
+	})
+	trust := bestTrust(examples, corrections)
+	outcomes := make([]outcome, 0, len(examples))
+	for i, x := range examples {
+		if !x.bare {
+			outcomes = append(outcomes, x.judge(corrections[i], trust))
+		}
+	}
+	return merged(members, trust), outcomes
+}
+
+func (m *member) train(ctx context.Context, examples []*example, rate float64) {
+	flat := make([]float32, len(m.weights))
+	gradient, optimiser := viewMixer(flat, len(m.Linear)), nn.NewAdamW(len(flat))
+	total := float64(epochs * len(examples))
+	for epoch := 0; epoch < epochs && ctx.Err() == nil; epoch++ {
+		m.random.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+		for from := 0; from < len(examples); from += batchSize {
+			for _, x := range examples[from:min(from+batchSize, len(examples))] {
+				m.backward(x, &gradient)
+			}
+			optimiser.Next(rate*nn.OneCycle(float64(epoch*len(examples)+from)/total), decay)
+			optimiser.Update(m.weights, 0, flat)
+			m.pack()
+		}
+	}
+}
+
+func (m *member) forward(x *example) []float32 {
+	m.odds = kernel.Grow(m.odds, x.x.Rows)
+	m.correct(x.x, m.hidden.Resize(x.x.Rows, units), m.odds)
+	return m.odds
+}
+
+// backward adds the gradient of the example's cross-entropy.
+func (m *member) backward(x *example, gradient *mixer) {
+	errors := m.forward(x)
+	x.predict(errors, errors, 1)
+	errors[x.answer]--
+	output, bias := m.Output[:units], gradient.Bias[:units]
+	for i, e := range errors {
+		e *= x.weight
+		row := m.hidden.Row(i)[:units]
+		f32.AddScaled(gradient.Linear, e, x.x.Row(i))
+		f32.AddScaled(gradient.Output, e, row)
+		for u, value := range row {
+			row[u] = e * output[u] * min(value*1e20, 1)
+			bias[u] += row[u]
+		}
+	}
+	kernel.MatMulAdd(kernel.View(gradient.Hidden, len(m.Linear), units), x.x.T(), m.hidden)
+}
+
+// predict sets the probability of each row, with the corrections times trust.
+func (x *example) predict(probabilities, corrections []float32, trust float32) {
+	for i := range probabilities {
+		probabilities[i] = priorOdds(x.x, i) + x.offsets[i] + trust*corrections[i]
+	}
+	softmax(probabilities)
+}
+
+// bestTrust finds how much of the corrections holds on examples that were left out.
+// A short history, which teaches the mixer little but noise, keeps the prior weights.
+func bestTrust(examples []*example, corrections [][]float32) float32 {
+	const steps = 10
+	// doubt is the log-likelihood that full trust must gain.
+	const doubt = 5
+	var gains [steps + 1]float64
+	parallel.For(len(gains), func(step int) {
+		trust := float32(step) / steps
+		var probabilities []float32
+		gain := -doubt * float64(trust)
+		for i, x := range examples {
+			probabilities = kernel.Grow(probabilities, x.x.Rows)
+			x.predict(probabilities, corrections[i], trust)
+			gain += float64(x.weight * log(probabilities[x.answer]))
+		}
+		gains[step] = gain
+	})
+	return float32(slices.Index(gains[:], slices.Max(gains[:]))) / steps
+}

@@ -1,0 +1,82 @@
+package blend
+
+import (
+	"strings"
+
+	"github.com/firsthop/firsthop/internal/learn/text"
+)
+
+// longestName is in words.
+const longestName = 4
+
+// mentions finds experts' names in a ticket's text and notes.
+type mentions struct {
+	saved struct {
+		Names   index
+		Experts []int32 // by name
+		Count   int     // of the experts whose names are in
+	}
+}
+
+func (m *mentions) Columns() []Column {
+	return []Column{
+		{Name: "named in the text", Prior: 0.5, Reason: "named", Say: saying("is named in the ticket")},
+		{Name: "named in a note", Prior: 2, Reason: "named in a note", Say: saying("is named in a note")},
+	}
+}
+
+func saying(s string) func(*Query, float32) string { return func(*Query, float32) string { return s } }
+
+func (m *mentions) Learn(e *Event) {
+	if e.Expert < m.saved.Count {
+		return
+	}
+	m.saved.Count = e.Expert + 1
+	name, _, _ := strings.Cut(e.Name, "@")
+	var key uint64
+	for token := range text.Tokens(name) {
+		key = join(key, hash(0, token.Word))
+	}
+	if key == 0 || text.IsStopWord(text.Fold(name)) {
+		return
+	}
+	if _, isNew := m.saved.Names.add(key); isNew {
+		m.saved.Experts = append(m.saved.Experts, int32(e.Expert))
+	}
+}
+
+func (m *mentions) Score(q *Query, columns [][]float32) {
+	m.mark(q.Ticket.Title, columns[0])
+	m.mark(q.Ticket.Description, columns[0])
+	for _, hop := range q.Ticket.Route[:len(q.route)] {
+		m.mark(hop.Note, columns[1])
+	}
+	for _, expert := range q.route {
+		if expert >= 0 {
+			columns[1][expert] = 0 // people sign their notes
+		}
+	}
+}
+
+func (m *mentions) mark(s string, column []float32) {
+	var keys [longestName]uint64 // of the last one, two, ... words
+	for token := range text.Tokens(text.Truncate(s, maxNoteBytes)) {
+		copy(keys[1:], keys[:])
+		keys[0] = 0
+		word := hash(0, token.Word)
+		for i := range keys {
+			keys[i] = join(keys[i], word)
+			if place := m.saved.Names.find(keys[i]); place >= 0 {
+				column[m.saved.Experts[place]] = 1
+			}
+		}
+	}
+}
+
+func (m *mentions) State() any { return &m.saved }
+
+func (m *mentions) Restore(limits Limits) bool {
+	m.saved.Names.restore()
+	return len(m.saved.Experts) == len(m.saved.Names.Hashes) &&
+		rows[int32]{m.saved.Experts}.all(func(expert *int32) bool { return within(*expert, limits.Experts) })
+}

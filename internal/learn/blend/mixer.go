@@ -1,0 +1,82 @@
+package blend
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
+	"github.com/firsthop/firsthop/internal/learn/kernel"
+	"github.com/firsthop/firsthop/internal/learn/state"
+)
+
+// mixer corrects each candidate's prior log-odds by a linear term and one hidden layer:
+//
+//	odds = prior + Linear·x + Output·ReLU(x·Hidden + Bias)
+//
+// It is the same for every expert, so what it learns holds for those it never saw.
+type mixer struct {
+	Hidden       state.Array[float32] // columns x units
+	Bias, Output state.Array[float32] // units
+	Linear       state.Array[float32] // columns
+
+	packed kernel.Packed
+}
+
+// restore checks the sizes, and readies the mixer for use.
+func (m *mixer) restore(columns int) bool {
+	units := len(m.Bias)
+	if units == 0 || len(m.Output) != units || len(m.Linear) != columns || len(m.Hidden) != columns*units ||
+		slices.ContainsFunc(slices.Concat(m.Hidden, m.Bias, m.Output, m.Linear), func(w float32) bool { return !(math.Abs(float64(w)) < 1e6) }) {
+		return false
+	}
+	m.pack()
+	return true
+}
+
+func (m *mixer) pack() { m.packed.Pack(kernel.View(m.Hidden, len(m.Linear), len(m.Bias))) }
+
+// score sets the log-odds of each row of x.
+func (m *mixer) score(x kernel.Matrix, odds []float32) {
+	const block = 48
+	hidden := kernel.NewMatrix(min(block, x.Rows), len(m.Bias))
+	for from := 0; from < x.Rows; from += block {
+		to := min(from+block, x.Rows)
+		m.correct(x.RowRange(from, to), hidden.RowRange(0, to-from), odds[from:to])
+	}
+	for i := range odds {
+		odds[i] += priorOdds(x, i)
+	}
+}
+
+// correct sets each row's correction, and leaves the units' outputs in hidden.
+func (m *mixer) correct(x, hidden kernel.Matrix, corrections []float32) {
+	for i := range x.Rows {
+		copy(hidden.Row(i), m.Bias)
+	}
+	m.packed.MulAdd(hidden, x)
+	f32.ReLUInPlace(hidden.Data[:hidden.Rows*hidden.RowStride])
+	for i := range x.Rows {
+		corrections[i] = f32.DotProductUnsafe(hidden.Row(i), m.Output) + f32.DotProductUnsafe(x.Row(i), m.Linear)
+	}
+}
+
+func priorOdds(x kernel.Matrix, row int) float32 { return logUnit * x.Data[row*x.RowStride+x.Cols-2] }
+
+// merged is one mixer whose correction is the members' mean, times trust.
+func merged(members []*member, trust float32) mixer {
+	columns, share := len(members[0].Linear), trust/float32(len(members))
+	m := mixer{Linear: make([]float32, columns)}
+	for c := range columns {
+		for _, part := range members {
+			m.Hidden = append(m.Hidden, part.Hidden[c*units:(c+1)*units]...)
+		}
+	}
+	for _, part := range members {
+		m.Bias, m.Output = append(m.Bias, part.Bias...), append(m.Output, part.Output...)
+		f32.AddScaled(m.Linear, share, part.Linear)
+	}
+	f32.Scale(m.Output, m.Output, share)
+	m.pack()
+	return m
+}

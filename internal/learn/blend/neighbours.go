@@ -1,0 +1,265 @@
+package blend
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tphakala/simd/f32"
+
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/kernel"
+	"github.com/firsthop/firsthop/internal/learn/text"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+const (
+	// archiveSize is how many of the newest tickets can be neighbours.
+	archiveSize = 40_000
+	// searchBudget is how many postings one search reads: all of a rare term's, the newest of a common one's.
+	searchBudget = 40_000
+	excerptBytes = 240
+
+	voteScale scale = 0.005
+)
+
+// neighbours lets past tickets vote for their experts, each by its similarity and its age.
+// An open ticket votes for whoever has it.
+type neighbours struct {
+	saved struct {
+		// Ticket number n is at n % archiveSize in both.
+		Tickets []archived
+		Vectors rows[entry]
+		Count   int32
+	}
+	postings rows[posting]    // by term, oldest first
+	numbers  map[uint64]int32 // by key
+}
+
+type archived struct {
+	_                     struct{} `cbor:",toarray"`
+	Key                   uint64
+	Expert                int32
+	Resolved              bool
+	ID, Title, Resolution string
+}
+
+type posting struct {
+	ticket int32
+	weight float32
+}
+
+// A ballot weighs a ticket by its similarity, relative to the nearest, to the power 2^squarings.
+var ballots = [...]struct {
+	squarings int
+	halfLife  float32
+	resolved  bool
+	prior     float32
+}{
+	{2, 2000, true, 0.7}, {4, 20000, true, 0.5}, {2, 200, true, 0}, {2, 200, false, 0.5}, {3, 2000, false, 0},
+}
+
+func (n *neighbours) Columns() []Column {
+	var columns []Column
+	for _, b := range ballots {
+		verb := map[bool]string{true: "resolved", false: "has or had"}[b.resolved]
+		columns = append(columns, Column{
+			Name: fmt.Sprintf("similar: %s, %d, %g", verb, b.squarings, b.halfLife), Prior: b.prior, Reason: "similar tickets",
+			Say: func(_ *Query, value float32) string {
+				return fmt.Sprintf("%s %s of the most similar tickets", verb, percent(voteScale.percent(value)))
+			},
+		})
+	}
+	return append(columns,
+		Column{Name: "similar: their nearest", Prior: 0.5, Reason: "similar tickets"},
+		Column{Name: "similar: their nearest lately", Reason: "similar tickets"},
+		Column{Name: "similar: the nearest"})
+}
+
+func (n *neighbours) Learn(e *Event) {
+	if e.isNew {
+		n.add(e)
+	}
+	number, kept := n.numbers[e.key]
+	if !kept {
+		return
+	}
+	switch t := &n.saved.Tickets[number%archiveSize]; {
+	case e.Kind == ticket.WasResolved:
+		t.Expert, t.Resolved = int32(e.Expert), true
+		if e.Text != "" {
+			t.Resolution = excerpt(e.Text)
+		}
+	case t.Resolved:
+	case e.Kind == ticket.WasAssigned:
+		t.Expert = int32(e.Expert)
+	}
+}
+
+func (n *neighbours) add(e *Event) {
+	s := &n.saved
+	slot := s.Count % archiveSize
+	s.Tickets = extended(s.Tickets, int(slot)+1)
+	vector := s.Vectors.edit(slot)
+	if s.Count >= archiveSize {
+		delete(n.numbers, s.Tickets[slot].Key)
+		for _, x := range *vector {
+			n.postings[x.term] = n.postings[x.term][1:]
+		}
+	}
+	title := e.Ticket.Title
+	if title == "" {
+		title = e.Ticket.Description
+	}
+	s.Tickets[slot] = archived{Key: e.key, Expert: int32(e.Expert), ID: e.Ticket.ID, Title: excerpt(title)}
+	*vector = append((*vector)[:0], e.single()...)
+	for i := range *vector {
+		(*vector)[i].weight /= e.length
+	}
+	n.post(s.Count)
+	s.Count++
+}
+
+func (n *neighbours) post(number int32) {
+	if n.numbers == nil {
+		n.numbers = map[uint64]int32{}
+	}
+	n.numbers[n.saved.Tickets[number%archiveSize].Key] = number
+	for _, x := range n.saved.Vectors[number%archiveSize] {
+		row := n.postings.edit(x.term)
+		*row = append(*row, posting{number, x.weight})
+	}
+}
+
+func excerpt(s string) string {
+	if s = strings.TrimSpace(s); len(s) > excerptBytes {
+		return text.Truncate(s, excerptBytes) + "…"
+	}
+	return s
+}
+
+var similarityBuffers = sync.Pool{New: func() any { return new([]float32) }}
+
+// search sets each archived ticket's cosine with the query, the newest first, and returns the highest by words alone.
+func (n *neighbours) search(q *Query, buffer *[]float32) (similarities []float32, byWords float32) {
+	similarities = kernel.Grow(*buffer, len(n.saved.Tickets))
+	*buffer = similarities
+	clear(similarities)
+	newest, depth := n.saved.Count-1, n.depth(q.single())
+	add := func(entries []entry) {
+		for _, x := range entries {
+			row, weight := n.postings.at(x.term), x.weight/q.length
+			for _, p := range row[max(0, len(row)-depth):] {
+				similarities[newest-p.ticket] += weight * p.weight
+			}
+		}
+	}
+	add(q.words())
+	if own, kept := n.numbers[q.key]; kept && q.Ticket.ID != "" {
+		similarities[newest-own] = -2
+	}
+	byWords = f32.Max(similarities) * q.length * q.length
+	add(q.single()[len(q.words()):])
+	return similarities, byWords
+}
+
+// depth is the most postings that may be read of each term, within the budget.
+func (n *neighbours) depth(entries []entry) int {
+	lengths := make([]int, len(entries))
+	for i, x := range entries {
+		lengths[i] = len(n.postings.at(x.term))
+	}
+	slices.Sort(lengths)
+	left := searchBudget
+	for i, length := range lengths {
+		if each := left / (len(lengths) - i); length > each {
+			return each
+		}
+		left -= length
+	}
+	return searchBudget
+}
+
+func (n *neighbours) aged(age int) *archived {
+	return &n.saved.Tickets[(int(n.saved.Count)-1-age)%archiveSize]
+}
+
+func (n *neighbours) Score(q *Query, columns [][]float32) {
+	if len(n.saved.Tickets) == 0 {
+		return
+	}
+	buffer := similarityBuffers.Get().(*[]float32)
+	defer similarityBuffers.Put(buffer)
+	similarities, byWords := n.search(q, buffer)
+	q.familiarity = max(0, byWords)
+	nearest := f32.Max(similarities)
+	if nearest <= 0 {
+		return
+	}
+	theirNearest, lately := columns[len(ballots)], columns[len(ballots)+1]
+	var totals [len(ballots)]float32
+	for age, similarity := range similarities {
+		if similarity < 0.3*nearest {
+			continue
+		}
+		t := n.aged(age)
+		var powers [5]float32
+		powers[0] = similarity / nearest
+		for i := range len(powers) - 1 {
+			powers[i+1] = powers[i] * powers[i]
+		}
+		for i := range ballots {
+			if b := &ballots[i]; t.Resolved || !b.resolved {
+				vote := powers[b.squarings] * faded(int32(age), b.halfLife)
+				columns[i][t.Expert] += vote
+				totals[i] += vote
+			}
+		}
+		theirNearest[t.Expert] = max(theirNearest[t.Expert], similarity)
+		lately[t.Expert] = max(lately[t.Expert], similarity*faded(int32(age), 500))
+	}
+	for i, total := range totals {
+		const doubt = 0.05
+		voteScale.apply(columns[i], total+doubt)
+	}
+	fill(columns[len(ballots)+2], nearest)
+}
+
+// similar lists, for each of the experts, the most similar of the tickets that they resolved and that voted.
+func (n *neighbours) similar(q *Query, count int) map[int][]learn.Similar {
+	similarities, _ := n.search(q, new([]float32))
+	lists, least := map[int][]learn.Similar{}, 0.3*f32.Max(similarities)
+	for age, similarity := range similarities {
+		t := n.aged(age)
+		if similarity <= 0 || similarity < least || !t.Resolved {
+			continue
+		}
+		list := lists[int(t.Expert)]
+		at := len(list)
+		for at > 0 && list[at-1].Similarity < float64(min(similarity, 1)) {
+			at--
+		}
+		if at < count {
+			found := learn.Similar{ID: t.ID, Title: t.Title, Resolution: t.Resolution, Similarity: float64(min(similarity, 1))}
+			lists[int(t.Expert)] = slices.Insert(list, at, found)[:min(len(list)+1, count)]
+		}
+	}
+	return lists
+}
+
+func (n *neighbours) State() any { return &n.saved }
+
+func (n *neighbours) Restore(limits Limits) bool {
+	s := &n.saved
+	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) || len(s.Vectors) != len(s.Tickets) ||
+		slices.ContainsFunc(s.Tickets, func(t archived) bool { return !within(t.Expert, limits.Experts) }) ||
+		!s.Vectors.all(func(x *entry) bool { return within(x.term, limits.Terms) }) {
+		return false
+	}
+	n.postings = make(rows[posting], limits.Terms, limits.Terms+limits.Terms/8)
+	for number := s.Count - int32(len(s.Tickets)); number < s.Count; number++ {
+		n.post(number)
+	}
+	return true
+}

@@ -1,0 +1,127 @@
+package blend
+
+import "github.com/firsthop/firsthop/ticket"
+
+const (
+	profileWidth    = 32
+	profileHalfLife = 2500
+
+	profileScale scale = 0.005
+)
+
+// profiles is the paper's expert profile, kept by word and up to date: how many of each expert's
+// tickets and notes have had a word lately. A word counts for more, the fewer experts share it.
+type profiles struct {
+	saved struct {
+		Words rows[usage]
+		Sizes list[usage] // by expert: their tickets
+	}
+}
+
+type usage struct {
+	expert, tick int32
+	count        float32
+}
+
+func (u *usage) at(tick int32) float32 { return u.count * faded(tick-u.tick, profileHalfLife) }
+
+func (u *usage) add(tick int32, count float32) { u.count, u.tick = u.at(tick)+count, tick }
+
+func (p *profiles) Columns() []Column {
+	return []Column{
+		{Name: "profile: share", Prior: 0.5, Reason: "profile", Say: saying("the ticket's words are in their profile")},
+		{Name: "profile: best word", Reason: "profile"},
+		{Name: "profile: lift", Reason: "profile"},
+		{Name: "profile: notes", Prior: 1.5, Reason: "notes", Say: saying("the notes' words are in their profile")},
+	}
+}
+
+func (p *profiles) Learn(e *Event) {
+	for _, word := range e.words {
+		p.add(word, e, 0.5)
+	}
+	if e.Kind != ticket.WasResolved {
+		return
+	}
+	for _, x := range e.single() {
+		p.add(x.term, e, 1)
+	}
+	p.saved.Sizes = extended(p.saved.Sizes, e.experts)
+	p.saved.Sizes[e.Expert].add(e.tick, 1)
+}
+
+func (p *profiles) add(term int32, e *Event, count float32) {
+	row := p.saved.Words.edit(term)
+	cells := *row
+	for i := range cells {
+		if cells[i].expert == int32(e.Expert) {
+			cells[i].add(e.tick, count)
+			return
+		}
+	}
+	fresh := usage{int32(e.Expert), e.tick, count}
+	if len(cells) < profileWidth {
+		*row = append(cells, fresh)
+		return
+	}
+	weakest, least := 0, cells[0].at(e.tick)
+	for i := range cells {
+		if count := cells[i].at(e.tick); count < least {
+			weakest, least = i, count
+		}
+	}
+	cells[weakest] = fresh
+}
+
+func (p *profiles) Score(q *Query, columns [][]float32) {
+	share, best, lift, notes := columns[0], columns[1], columns[2], columns[3]
+	sizes, all := make([]float32, q.experts), float32(1)
+	for i := range p.saved.Sizes {
+		sizes[i] = p.saved.Sizes[i].at(q.tick)
+		all += sizes[i]
+	}
+	var weights float32
+	for _, x := range q.single() {
+		weights += x.weight * p.visit(x.term, q, func(expert int32, part, rarity float32) {
+			share[expert] += x.weight * rarity * part
+			best[expert] = max(best[expert], part)
+			lift[expert] += x.weight * roughLog(1+part*all/(sizes[expert]+5)) / 16
+		})
+	}
+	profileScale.apply(share, weights+0.1)
+	weights = 0
+	for _, word := range q.noteWords {
+		weights += p.visit(word, q, func(expert int32, part, rarity float32) { notes[expert] += rarity * part })
+	}
+	profileScale.apply(notes, weights+1)
+}
+
+// visit gives each expert's part of a term's uses, and returns the term's rarity.
+func (p *profiles) visit(term int32, q *Query, use func(expert int32, part, rarity float32)) float32 {
+	row := p.saved.Words.at(term)
+	if len(row) == 0 {
+		return 0
+	}
+	var counts [profileWidth]float32
+	total := float32(1)
+	for i := range row {
+		counts[i] = row[i].at(q.tick)
+		total += counts[i]
+	}
+	rarity := roughLog(float32(1+min(q.experts, 2*profileWidth)) / float32(len(row)))
+	for i := range row {
+		use(row[i].expert, counts[i]/total, rarity)
+	}
+	return rarity
+}
+
+func (p *profiles) State() any { return &p.saved }
+
+func (p *profiles) Restore(limits Limits) bool {
+	for _, row := range p.saved.Words {
+		if len(row) > min(profileWidth, limits.Experts) {
+			return false
+		}
+	}
+	return len(p.saved.Sizes) <= limits.Experts && p.saved.Words.all(func(u *usage) bool { return within(u.expert, limits.Experts) })
+}

@@ -1,0 +1,80 @@
+package blend
+
+import (
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+// mixedCandidates is how many candidates the mixer scores. The rest keep their prior order.
+const mixedCandidates = 640
+
+// Rank implements [learn.Ranker]. Where reporters often become experts, it may name the ticket's
+// reporter though [Ranker.Experts] does not list them yet.
+func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
+	d := parse(&t, "")
+	r.inUse.RLock()
+	defer r.inUse.RUnlock()
+	q := r.ledger.query(keyOf(&t), &t, d)
+	r.open(q)
+	defer q.close()
+	for signal := range r.builtIn {
+		r.score(q, signal)
+	}
+	r.weigh(q)
+	for signal := r.builtIn; signal < len(r.signals); signal++ {
+		r.score(q, signal)
+	}
+
+	probabilities := r.mix(q)
+	named := len(q.order)
+	ranking := learn.Ranking{Newcomer: float64(probabilities[named]), Unfamiliar: r.fitted.Calibration.isUnfamiliar(q)}
+	places := learn.Best(probabilities[:named], request.Top)
+	ranking.Experts = make([]learn.Candidate, len(places))
+	for i, place := range places {
+		ranking.Experts[i] = learn.Candidate{Expert: q.name(q.order[place]), Probability: float64(probabilities[place])}
+	}
+	if request.Explain {
+		explainer := r.explainer(q)
+		for i, place := range places {
+			ranking.Experts[i].Reasons = explainer.reasons(int(q.order[place]))
+		}
+	}
+	return ranking
+}
+
+// mix gives the probabilities of the candidates in q.order, and then of a newcomer.
+func (r *Ranker) mix(q *Query) []float32 {
+	named := len(q.order)
+	mixed := min(named, mixedCandidates)
+	odds := make([]float32, named+1)
+	r.mixerFor(q).score(q.gather(append(q.order[:mixed:mixed], int32(q.newcomer()))), odds[:mixed+1])
+	odds[named] = odds[mixed]
+	if mixed < named {
+		// The rest fall away from the mean of the last few as their priors do.
+		const few = 32
+		var shift float32
+		logs := q.columns[len(q.columns)-2]
+		for place := mixed - few; place < mixed; place++ {
+			shift += (odds[place] - logUnit*logs[q.order[place]]) / few
+		}
+		for place := mixed; place < named; place++ {
+			odds[place] = logUnit*logs[q.order[place]] + shift
+		}
+	}
+	softmax(odds)
+	return odds
+}
+
+func (r *Ranker) mixerFor(q *Query) *mixer {
+	if len(q.route) > 0 {
+		return &r.fitted.Bounced
+	}
+	return &r.fitted.New
+}
+
+func (q *Query) name(candidate int32) string {
+	if int(candidate) == q.stranger() {
+		return q.Ticket.Reporter
+	}
+	return q.Experts[candidate]
+}

@@ -1,0 +1,109 @@
+package blend
+
+import (
+	"fmt"
+
+	"github.com/firsthop/firsthop/ticket"
+)
+
+const (
+	handoverWidth       = 64
+	handoverScale scale = 0.01
+	triedReason         = "tried"
+)
+
+// route reads a bounced ticket's way so far: who has had it, and where tickets go from there.
+type route struct {
+	saved struct {
+		// By the expert who passed tickets on: who resolved them, and who got them next.
+		Resolvers, Next rows[entry]
+	}
+}
+
+func (r *route) Columns() []Column {
+	after := func(verb string) func(*Query, float32) string {
+		return func(q *Query, value float32) string {
+			return fmt.Sprintf("%s %s of the tickets that %s passed on",
+				verb, percent(handoverScale.percent(value)), q.Ticket.Route[len(q.route)-1].Expert)
+		}
+	}
+	return []Column{
+		{Name: "route: tried", Prior: -1.5, Reason: triedReason, Say: saying("has had this ticket and passed it on")},
+		{Name: "route: tried last", Prior: -2, Reason: triedReason},
+		{Name: "route: resolves after", Prior: 2, Reason: "handover", Say: after("resolved")},
+		{Name: "route: comes after", Prior: 1, Reason: "handover", Say: after("was given")},
+		{Name: "route: length"},
+		{Name: "route: learned"},
+	}
+}
+
+func (r *route) Learn(e *Event) {
+	switch last := len(e.route) - 1; {
+	case e.Kind == ticket.WasAssigned && last >= 0:
+		handOver(&r.saved.Next, e.route[last], e.Expert)
+	case e.Kind == ticket.WasResolved:
+		for i, from := range e.route {
+			if i < last || int(from) != e.Expert {
+				handOver(&r.saved.Resolvers, from, e.Expert)
+			}
+		}
+	}
+}
+
+// handOver counts one ticket, and fades the sender's earlier ones.
+func handOver(table *rows[entry], from int32, to int) {
+	const memory = 0.99
+	if from < 0 {
+		return
+	}
+	row := table.edit(from)
+	found, weakest := false, 0
+	for i := range *row {
+		cell := &(*row)[i]
+		cell.weight = max(memory*cell.weight, 1e-9)
+		if int(cell.term) == to {
+			cell.weight, found = cell.weight+1, true
+		}
+		if cell.weight < (*row)[weakest].weight {
+			weakest = i
+		}
+	}
+	switch fresh := (entry{int32(to), 1}); {
+	case found:
+	case len(*row) < handoverWidth:
+		*row = append(*row, fresh)
+	default:
+		(*row)[weakest] = fresh
+	}
+}
+
+func (r *route) Score(q *Query, columns [][]float32) {
+	if len(q.route) == 0 {
+		return
+	}
+	for i, expert := range q.route {
+		if expert < 0 && q.reporter == q.stranger() && q.Ticket.Route[i].Expert == q.Ticket.Reporter {
+			expert = int32(q.stranger())
+		}
+		if expert >= 0 {
+			columns[0][expert], columns[1][expert] = 1, truth(i == len(q.route)-1)
+		}
+	}
+	for i, table := range []rows[entry]{r.saved.Resolvers, r.saved.Next} {
+		total := float32(1)
+		for _, cell := range table.at(q.route[len(q.route)-1]) {
+			columns[2+i][cell.term] = cell.weight
+			total += cell.weight
+		}
+		handoverScale.apply(columns[2+i], total)
+	}
+	fill(columns[4], 1-1/float32(len(q.route)))
+	fill(columns[5], truth(q.isKnown))
+}
+
+func (r *route) State() any { return &r.saved }
+
+func (r *route) Restore(limits Limits) bool {
+	sound := func(cell *entry) bool { return within(cell.term, limits.Experts) }
+	return r.saved.Resolvers.all(sound) && r.saved.Next.all(sound)
+}

@@ -1,0 +1,127 @@
+package blend
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"github.com/firsthop/firsthop/internal/learn/state"
+)
+
+// rows is a sparse table: a short list of cells for each term or context. A Cell holds 32-bit
+// numbers only, so that millions of them can be stored and loaded as one block.
+type rows[Cell any] [][]Cell
+
+// at is row i, which is empty if it was never written.
+func (r rows[Cell]) at(i int32) []Cell {
+	if uint(i) < uint(len(r)) {
+		return r[i]
+	}
+	return nil
+}
+
+// edit makes room for row i.
+func (r *rows[Cell]) edit(i int32) *[]Cell {
+	*r = extended(*r, int(i)+1)
+	return &(*r)[i]
+}
+
+// all reports whether every cell is sound.
+func (r rows[Cell]) all(sound func(*Cell) bool) bool {
+	for _, row := range r {
+		for i := range row {
+			if !sound(&row[i]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// MarshalBinary writes the number of rows, their lengths, and their cells.
+func (r rows[Cell]) MarshalBinary() ([]byte, error) {
+	size := 1 + len(r)
+	for _, row := range r {
+		size += len(asWords(row))
+	}
+	data := binary.LittleEndian.AppendUint32(make([]byte, 0, 4*size), uint32(len(r)))
+	for _, row := range r {
+		data = binary.LittleEndian.AppendUint32(data, uint32(len(row)))
+	}
+	for _, row := range r {
+		for _, word := range asWords(row) {
+			data = binary.LittleEndian.AppendUint32(data, word)
+		}
+	}
+	return data, nil
+}
+
+// UnmarshalBinary is the inverse of MarshalBinary.
+func (r *rows[Cell]) UnmarshalBinary(data []byte) error {
+	if len(data) < 4 || uint64(binary.LittleEndian.Uint32(data)) >= uint64(len(data)/4) {
+		return state.ErrInconsistent
+	}
+	count := int(binary.LittleEndian.Uint32(data))
+	lengths, data := data[4:4+4*count], data[4+4*count:]
+	cells := make([]Cell, len(data)/int(unsafe.Sizeof(*new(Cell))))
+	if _, err := binary.Decode(data, binary.LittleEndian, asWords(cells)); err != nil {
+		return err
+	}
+	// The spare room keeps the first tickets learned from paying for a copy of the table.
+	*r = make(rows[Cell], count, count+count/8)
+	for i := range *r {
+		length := binary.LittleEndian.Uint32(lengths[4*i:])
+		if uint64(length) > uint64(len(cells)) {
+			return state.ErrInconsistent
+		}
+		(*r)[i], cells = slices.Clip(cells[:length]), cells[length:]
+	}
+	return nil
+}
+
+func asWords[Cell any](cells []Cell) []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells)*int(unsafe.Sizeof(*new(Cell)))/4)
+}
+
+// index numbers hashes in the order in which they were added.
+type index struct {
+	Hashes state.Array[uint64]
+	places map[uint64]int32
+}
+
+// find gives -1 for a hash that was never added.
+func (x *index) find(hash uint64) int32 { return x.places[hash] - 1 }
+
+func (x *index) add(hash uint64) (place int32, isNew bool) {
+	if place := x.find(hash); place >= 0 {
+		return place, false
+	}
+	if x.places == nil {
+		x.places = map[uint64]int32{}
+	}
+	x.Hashes = append(x.Hashes, hash)
+	x.places[hash] = int32(len(x.Hashes))
+	return int32(len(x.Hashes) - 1), true
+}
+
+func (x *index) restore() {
+	x.Hashes = slices.Grow(x.Hashes, len(x.Hashes)/8)
+	x.places = make(map[uint64]int32, len(x.Hashes))
+	for i, hash := range x.Hashes {
+		x.places[hash] = int32(i + 1)
+	}
+}
+
+func within(i int32, count int) bool { return i >= 0 && int(i) < count }
+
+// list is a slice of cells that is stored as one block.
+type list[Cell any] []Cell
+
+func (l list[Cell]) MarshalBinary() ([]byte, error) { return rows[Cell]{l}.MarshalBinary() }
+
+func (l *list[Cell]) UnmarshalBinary(data []byte) error {
+	var r rows[Cell]
+	err := r.UnmarshalBinary(data)
+	*l = r.at(0)
+	return err
+}

@@ -1,0 +1,42 @@
+package blend
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+// Train learns from a history in filing order.
+func Train(ctx context.Context, history []ticket.Ticket, options learn.Options) (learn.Ranker, error) {
+	if err := options.SetParams(nil); err != nil {
+		return nil, err
+	}
+	r, err := TrainWith(ctx, history, options)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// TrainWith is [Train] with further signals, which are given a [Query.Shortlist]. Their columns start
+// with no weight. One that was fitted beforehand must not have seen the tickets that it scores,
+// or the mixer will trust it too far.
+func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Options, extra ...Signal) (*Ranker, error) {
+	r, random := newRanker(extra), rand.New(rand.NewPCG(options.Seed, 0))
+	timeline := ticket.Timeline(history)
+	filed, bounced := plan(history, timeline, random)
+	replay := replay{Ranker: r, history: history, timeline: timeline, waiting: inTimeOrder(filed, bounced)}
+	if err := replay.run(ctx, options.Progress); err != nil {
+		return nil, err
+	}
+	options.Progress.Report("weighing the signals", 0, 0)
+	members := newMembers(len(r.columns), random)
+	var outcomes []outcome
+	r.fitted.New, outcomes = fit(ctx, members, filed, peakRate)
+	r.fitted.Calibration = calibrate(outcomes)
+	r.fitted.Bounced, _ = fit(ctx, members, bounced, peakRate/2)
+	r.ledger.describe(history)
+	return r, ctx.Err()
+}

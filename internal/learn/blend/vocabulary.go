@@ -1,0 +1,122 @@
+package blend
+
+import (
+	"math"
+
+	"github.com/firsthop/firsthop/internal/learn/state"
+)
+
+const (
+	// openTerms is how many terms are taken at first sight. Later ones must come twice,
+	// which keeps a long history's serial numbers and chance pairs out of the tables.
+	openTerms = 300_000
+	maxTerms  = 3_000_000
+	waitSlots = 1 << 20
+)
+
+// groupLengths are the lengths to which each group's weights are scaled.
+var groupLengths = [groupCount]float32{wordTerms: 1, labelTerms: 0.6, fieldTerms: 0.6, pairTerms: 0.6}
+
+// vocabulary numbers the terms, and counts the tickets that have each.
+type vocabulary struct {
+	Terms   index
+	Tickets state.Array[int32]
+	// Waiting holds fingerprints of terms that were seen once.
+	Waiting state.Array[uint16]
+}
+
+// entry is a term and its weight in one ticket.
+type entry struct {
+	term   int32
+	weight float32
+}
+
+// vector holds a ticket's known terms with their TF-IDF weights, group after group.
+type vector struct {
+	entries []entry
+	ends    [groupCount]int
+	length  float32 // of all but the pairs, unknown terms included
+}
+
+func (v *vector) words() []entry { return v.entries[:v.ends[wordTerms]] }
+
+// single returns all terms but the pairs.
+func (v *vector) single() []entry { return v.entries[:v.ends[fieldTerms]] }
+
+func (v *vocabulary) count(d *document) {
+	for group, terms := range d.groups {
+		for _, t := range terms {
+			id := v.Terms.find(t.hash)
+			if id < 0 {
+				if group != labelTerms && !v.admits(t.hash) {
+					continue
+				}
+				id, _ = v.Terms.add(t.hash)
+				v.Tickets = append(v.Tickets, 0)
+			}
+			v.Tickets[id]++
+		}
+	}
+}
+
+func (v *vocabulary) admits(hash uint64) bool {
+	if len(v.Tickets) < openTerms {
+		return true
+	}
+	v.Waiting = extended(v.Waiting, waitSlots)
+	slot, fingerprint := &v.Waiting[hash>>16%waitSlots], uint16(hash>>48)|1
+	seen := *slot == fingerprint
+	*slot = fingerprint
+	return seen && len(v.Tickets) < maxTerms
+}
+
+// weigh gives the vector of a document, when so many tickets have been counted.
+// Unknown terms take their part of the length, so that strange text is similar to nothing.
+func (v *vocabulary) weigh(d *document, tickets int32) vector {
+	size := 0
+	for _, terms := range d.groups {
+		size += len(terms)
+	}
+	result := vector{entries: make([]entry, 0, size)}
+	highest := roughLog(float32(tickets) + 2)
+	for group, terms := range d.groups {
+		from, squares := len(result.entries), float32(0)
+		for _, t := range terms {
+			id, seen := v.Terms.find(t.hash), int32(1)
+			if id >= 0 {
+				seen = v.Tickets[id]
+			}
+			weight := roughLog(1+t.weight) * (1 + max(0, highest-roughLog(float32(seen)+1)))
+			squares += weight * weight
+			if id >= 0 {
+				result.entries = append(result.entries, entry{id, weight})
+			}
+		}
+		factor := groupLengths[group] / sqrt(squares)
+		for i := from; i < len(result.entries); i++ {
+			result.entries[i].weight *= factor
+		}
+		result.ends[group] = len(result.entries)
+		if group != pairTerms && len(terms) > 0 {
+			result.length += groupLengths[group] * groupLengths[group]
+		}
+	}
+	result.length = sqrt(result.length)
+	return result
+}
+
+// known returns the numbers of those words that are in the vocabulary.
+func (v *vocabulary) known(words []uint64) []int32 {
+	var ids []int32
+	for _, word := range words {
+		if id := v.Terms.find(word); id >= 0 {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// roughLog is the natural logarithm to within 0.06, read off the float's bits.
+func roughLog(x float32) float32 {
+	return (float32(math.Float32bits(x))/(1<<23) - 127) * math.Ln2
+}
