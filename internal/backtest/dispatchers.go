@@ -48,6 +48,8 @@ func compareDispatchers(history []ticket.Ticket, outcomes []Outcome) Dispatch {
 type FirstLine struct {
 	// Own holds their tickets, and Beyond everyone else's.
 	Own, Beyond Group
+	// Chosen counts, of the tickets that were safe to assign, those that would have gone to them.
+	Chosen Rate
 	// Dispatch compares with the desk's first choice on the tickets beyond. Escalation is kinder
 	// to the desk: where such a ticket went to the first line, it takes the next expert instead.
 	Dispatch, Escalation Duel
@@ -60,6 +62,9 @@ func setFirstLineApart(busiest Group, outcomes, baseline []Outcome, dispatchKnow
 	}
 	f := &FirstLine{Own: busiest}
 	for i, o := range outcomes {
+		if o.Safe {
+			f.Chosen.count(o.Choice == busiest.Name)
+		}
 		t := o.Ticket
 		if t.Resolver == busiest.Name {
 			continue

@@ -20,17 +20,14 @@ type Group struct {
 	Others int
 	// Right counts right first choices, Top3 resolvers among the first three, and Baseline the baseline's right choices.
 	Right, Top3, Baseline Rate
-	// Assigned counts the tickets that were safe to assign, and Precision the right ones among them.
-	Assigned, Precision Rate
+	Automation
 }
 
 func (g *Group) count(o, baseline *Outcome) {
 	g.Right.count(o.Right())
 	g.Top3.count(o.Within(3))
 	g.Baseline.count(baseline.Right())
-	if g.Assigned.count(o.Safe); o.Safe {
-		g.Precision.count(o.Right())
-	}
+	g.Automation.count(o)
 }
 
 func byResolver(outcomes, baseline []Outcome) []Group {

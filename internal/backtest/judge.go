@@ -20,8 +20,8 @@ type Outcome struct {
 	Listed bool
 	// Newcomer says that the resolver had resolved nothing in the history that the model knew.
 	Newcomer bool
-	// Safe says that the choice cleared the threshold that the model took from its history.
-	Safe bool
+	// Calibrated says that the model took a threshold from its history, and Safe that the choice cleared it.
+	Calibrated, Safe bool
 	// Bounced says that the ticket's first expert passed it on. Then NextName is the best other
 	// expert on the first list, and Rerouted the first choice given that hop.
 	Bounced            bool
@@ -61,8 +61,8 @@ func (j *judge) learn(t ticket.Ticket) error {
 func (j *judge) asFiled(t *ticket.Ticket) Outcome {
 	ranking := j.model.Rank(t.AsFiled(), firsthop.Request{})
 	outcome := Outcome{
-		Ticket: t, Steps: len(j.resolvers) + 1,
-		Newcomer: !j.resolvers[t.Resolver], Safe: j.calibrated && ranking.Safe(j.threshold),
+		Ticket: t, Steps: len(j.resolvers) + 1, Newcomer: !j.resolvers[t.Resolver],
+		Calibrated: j.calibrated, Safe: j.calibrated && ranking.Safe(j.threshold),
 	}
 	for i, candidate := range ranking.Experts {
 		if i == 0 {

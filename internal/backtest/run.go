@@ -32,10 +32,8 @@ type Study struct {
 type Trial struct {
 	System
 	// Live says that it learned from each event. Otherwise it was trained afresh for each block.
-	Live bool
-	// Calibrated says that it chose thresholds, so that [Outcome.Safe] has a meaning.
-	Calibrated bool
-	Outcomes   []Outcome
+	Live     bool
+	Outcomes []Outcome
 	// Trainings counts the models trained, in the Training time. Ranking is the time for all tickets as filed.
 	Trainings         int
 	Training, Ranking time.Duration
@@ -108,9 +106,7 @@ func (t *Trial) train(ctx context.Context, known []ticket.Ticket, precision floa
 	}
 	t.Trainings++
 	t.Training += time.Since(began)
-	j := newJudge(model, known, precision)
-	t.Calibrated = j.calibrated
-	return j, nil
+	return newJudge(model, known, precision), nil
 }
 
 // test ranks tickets on all cores.

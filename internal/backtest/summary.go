@@ -16,13 +16,26 @@ type Summary struct {
 	MSTR Estimate
 	// Auto80 is the largest share that could have been assigned at 80% precision, with hindsight.
 	Auto80 float64
-	// Assigned counts the tickets that cleared a threshold chosen without hindsight, and Precision
-	// the right ones among them. Both are empty for a ranker that chooses none.
-	Assigned, Precision Rate
+	Automation
 	// Bounce compares ranking again after the first bounce with taking the next name on the first list.
 	Bounce Duel
 	// TrainSeconds is the mean time of one training, and RankSeconds the time to rank all the tickets.
 	TrainSeconds, RankSeconds float64
+}
+
+// Automation is what a threshold chosen without hindsight gave. It is empty for a ranker that chooses none.
+type Automation struct {
+	// Assigned counts the tickets that cleared it, and Precision the right ones among them.
+	Assigned, Precision Rate
+}
+
+func (a *Automation) count(o *Outcome) {
+	if o.Calibrated {
+		a.Assigned.count(o.Safe)
+	}
+	if o.Safe {
+		a.Precision.count(o.Right())
+	}
 }
 
 // Summary works out the trial's figures.
@@ -40,12 +53,7 @@ func (t *Trial) Summary() Summary {
 		if float64(s.P1.Hits) >= 0.8*float64(i+1) {
 			s.Auto80 = float64(i+1) / float64(len(t.Outcomes))
 		}
-		if t.Calibrated {
-			s.Assigned.count(o.Safe)
-		}
-		if o.Safe {
-			s.Precision.count(o.Right())
-		}
+		s.Automation.count(&o)
 		if o.Bounced {
 			s.Bounce.count(o.Rerouted == o.Ticket.Resolver, o.NextName == o.Ticket.Resolver)
 		}
@@ -99,7 +107,7 @@ func (s *Study) MarshalJSON() ([]byte, error) {
 	resultOf := func(t *Trial) result {
 		m := t.Summary()
 		r := result{m.System, m.Live, m.P1.Value(), m.P3.Value(), m.P5.Value(), m.MSTR.Value, m.Auto80, nil, nil, m.TrainSeconds, m.RankSeconds}
-		if t.Calibrated {
+		if m.Assigned.Of > 0 {
 			r.Threshold = &threshold{Target: s.Plan.Precision, Share: m.Assigned.Value()}
 		}
 		if m.Precision.Of > 0 {

@@ -47,8 +47,11 @@ func (a *Analysis) decide() Verdict {
 		return Verdict{Refrain, refrain, fmt.Sprintf("its first choice is right %s of the time, which does not clearly beat always picking the busiest expert (%s)",
 			percent(m.P1), percent(a.Baseline.P1))}
 	case holds && !rivals.Lost():
-		return Verdict{Assign, "Switch it on for the tickets it is sure of", fmt.Sprintf("it would have assigned %s of new tickets by itself, %s of them to the right expert",
-			percent(m.Assigned), percent(m.Precision))}
+		reason := fmt.Sprintf("it would have assigned %s of new tickets by itself, %s of them to the right expert", percent(m.Assigned), percent(m.Precision))
+		if f := a.FirstLine; f != nil && f.Chosen.Value() >= 0.5 {
+			reason += fmt.Sprintf(", though %s of those it assigns simply go to %s", percent(f.Chosen), output.Excerpt(f.Own.Name, 60))
+		}
+		return Verdict{Assign, "Switch it on for the tickets it is sure of", reason}
 	}
 	var why string
 	switch {

@@ -64,7 +64,8 @@ func (m *Meter) Report(stage string, done, total int) {
 		m.stage, m.stageBegan, m.first = stage, now, done
 	}
 	m.done = done
-	if now.Before(m.next) {
+	// A log is spared the lines that could not give an estimate yet.
+	if now.Before(m.next) || m.columns == 0 && now.Sub(m.stageBegan) < redrawEvery {
 		return
 	}
 	m.wait(now)

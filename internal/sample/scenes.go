@@ -20,11 +20,11 @@ func Scenes() []Scene {
 		Type: "Other", Reporter: "jon_costa", Fields: from("Lyon", "phone"),
 	}
 	bounced := vague
-	bounced.Route = []ticket.Hop{{Expert: phrases().name(0), Note: "Called the user: this is really about printers."}}
+	bounced.Route = []ticket.Hop{{Expert: phrases().name(0), Note: "Called the user: this is really about finance."}}
 	return []Scene{
 		{Caption: "A request, with the reasons for the first choice", Explain: true, Ticket: ticket.Filed{
-			ID: "NEW-1", Title: "VPN keeps dropping at the hotel", Description: "The tunnel is up for a few minutes, then times out.",
-			Type: "Network", Reporter: "kira_diaz", Fields: from("Pune", "portal"),
+			ID: "NEW-1", Title: "Got a strange mail about gift cards", Description: "It claims to be from our director. I opened the attachment.",
+			Type: "Email", Reporter: "kira_diaz", Fields: from("Pune", "portal"),
 		}},
 		{Caption: "An alert", Ticket: ticket.Filed{
 			ID: "NEW-2", Title: "ORA-01653 on db-erp-02", Description: "The alert log of db-erp-02 reports ORA-01653.",

@@ -86,7 +86,7 @@ func scope(s backtest.Scope) string {
 	case s.Split == backtest.AtRandom:
 		return fmt.Sprintf("Tested on a random %s of %s.", tested, all)
 	case s.From.IsZero():
-		return fmt.Sprintf("Tested on %s of %s. They have no dates, so they were shuffled.", tested, all)
+		return fmt.Sprintf("Tested on %s of %s. They have no dates, so they were shuffled, which may flatter the figures.", tested, all)
 	}
 	return fmt.Sprintf("Tested on the newest %s of %s, filed from %s to %s.", tested, all, day(s.From), day(s.To))
 }
