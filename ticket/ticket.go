@@ -80,6 +80,16 @@ func (t *Ticket) AsFiled() Filed {
 	}
 }
 
+// AsAsked is the ticket as a question to a ranker. It keeps the route of an open ticket; that of
+// a finished one would give the answer away.
+func (t *Ticket) AsAsked() Filed {
+	filed := t.AsFiled()
+	if t.Status == Open || t.Status == "" && !t.IsResolved() {
+		filed.Route = t.Route
+	}
+	return filed
+}
+
 // AsOf returns the ticket as an export taken at moment would show it: with the events strictly before.
 // The zero moment, which belongs to an undated ticket, hides nothing.
 func (t *Ticket) AsOf(moment time.Time) Ticket {

@@ -44,6 +44,18 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 	root.AddCommand(newConvertCommand())
 	root.AddCommand(newDemoCommand())
 	root.AddCommand(newSampleCommand())
+	root.AddCommand(newImportCommand())
+	root.AddCommand(newServeCommand())
+	root.AddCommand(newConfigCommand())
+	root.AddCommand(newRosterCommand())
+	root.AddCommand(newRulesCommand())
+	root.AddCommand(newModeCommand())
+	root.AddCommand(newTokensCommand())
+	root.AddCommand(newModelsCommand())
+	root.AddCommand(newWhyCommand())
+	root.AddCommand(newBackupCommand())
+	root.AddCommand(newRestoreCommand())
+	root.AddCommand(newForgetCommand())
 	return root
 }
 

@@ -77,7 +77,7 @@ func runRank(cmd *cobra.Command, paths []string, o rankOptions) error {
 
 	var safeCount atomic.Int64
 	answer := func(i int) output.Answer {
-		answer := output.Answer{Ticket: question(&tickets[i])}
+		answer := output.Answer{Ticket: tickets[i].AsAsked()}
 		if answer.Ranking = model.Rank(answer.Ticket, o.request); marked {
 			if answer.Safe = new(answer.Ranking.Safe(threshold)); *answer.Safe {
 				safeCount.Add(1)
@@ -110,13 +110,4 @@ func (o rankOptions) tickets(cmd *cobra.Command, paths []string) ([]ticket.Ticke
 	}
 	o.typed.Title, o.typed.Description, _ = strings.Cut(strings.TrimSpace(o.text), "\n")
 	return []ticket.Ticket{o.typed}, nil
-}
-
-// question keeps the route of an open ticket. That of a finished one would give the answer away.
-func question(t *ticket.Ticket) ticket.Filed {
-	filed := t.AsFiled()
-	if t.Status == ticket.Open || t.Status == "" && !t.IsResolved() {
-		filed.Route = t.Route
-	}
-	return filed
 }

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/firsthop/firsthop"
+	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/output"
+	"github.com/firsthop/firsthop/internal/progress"
+	"github.com/firsthop/firsthop/internal/store"
+)
+
+type importOptions struct {
+	input inputFlags
+	desk  deskFlags
+}
+
+func newImportCommand() *cobra.Command {
+	o := importOptions{desk: deskFlags{creates: true}}
+	cmd := &cobra.Command{
+		Use:   "import FILE...",
+		Short: "Store a ticket history in a desk, and train its model",
+		Long: `Store a ticket history in a desk, and train its model. The desk may be running.
+A ticket whose id is known is brought up to date, so a newer export can follow an older one.`,
+		Example: "  firsthop import export.csv && firsthop serve",
+		Args:    needFiles,
+		RunE:    func(cmd *cobra.Command, paths []string) error { return runImport(cmd, paths, o) },
+	}
+	o.input.register(cmd)
+	o.desk.register(cmd)
+	return cmd
+}
+
+func runImport(cmd *cobra.Command, paths []string, o importOptions) error {
+	if _, err := o.desk.load(); err != nil {
+		return err
+	}
+	history, err := o.input.readHistory(cmd, paths)
+	if err != nil {
+		return err
+	}
+	return o.desk.with(cmd, func(ctx context.Context, d *desk.Desk) error {
+		meter := progress.New(cmd.ErrOrStderr())
+		counts, err := d.Import(ctx, operator, history, meter.Report)
+		history = nil // training reads its own copy
+		if meter.Clear(); err != nil {
+			return err
+		}
+		cmd.PrintErrf("Stored %s; %s updated, %s unchanged.\n", output.Count(counts.Added, "new ticket"), output.Number(counts.Updated), output.Number(counts.Unchanged))
+		if models, err := d.Models(ctx, operator); err != nil || models.Active != 0 && counts.Added+counts.Updated == 0 {
+			return err
+		}
+		if err = trainDesk(cmd, d, nil); errors.Is(err, firsthop.ErrNoResolved) {
+			cmd.PrintErrln("No ticket is resolved yet, so there is no model.")
+			return nil
+		}
+		return err
+	})
+}
+
+// trainDesk trains a desk's next model, and says what became of it.
+func trainDesk(cmd *cobra.Command, d *desk.Desk, recipe *store.Recipe) error {
+	meter := progress.New(cmd.ErrOrStderr())
+	err := d.Train(cmd.Context(), operator, recipe, meter.Report)
+	if meter.Clear(); err != nil {
+		return err
+	}
+	all, err := d.Models(cmd.Context(), operator)
+	if err != nil || len(all.Models) == 0 {
+		return err
+	}
+	newest, fate := all.Models[0], "is held back"
+	if newest.ID == all.Active {
+		fate = "is active"
+	}
+	cmd.PrintErrf("Model %d (%s, on %s) %s: %s.\n", newest.ID, newest.Ranker, output.Count(newest.Resolved, "resolved ticket"), fate, newest.Verdict)
+	return nil
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/cobra"
+
+	"github.com/firsthop/firsthop/internal/api"
+	"github.com/firsthop/firsthop/internal/config"
+	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/progress"
+)
+
+type serveOptions struct {
+	desk   deskFlags
+	listen string
+	tls    config.TLS
+	demo   bool
+}
+
+func newServeCommand() *cobra.Command {
+	var o serveOptions
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the dispatcher: route tickets until they are resolved, and learn from each",
+		Long: `Run the dispatcher: route tickets until they are resolved, and learn from each.
+The first start prints an administrator's token, unless FIRSTHOP_ADMIN_TOKEN sets one.`,
+		Example: `  firsthop serve --demo
+  firsthop serve --database postgres://firsthop@db/firsthop --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runServe(cmd, o) },
+	}
+	o.desk.register(cmd)
+	cmd.Flags().StringVar(&o.listen, "listen", "", "the `address` to listen on (default \""+config.Default().Listen+"\")")
+	cmd.Flags().StringVar(&o.tls.Cert, "tls-cert", "", "serve HTTPS with this certificate `file`")
+	cmd.Flags().StringVar(&o.tls.Key, "tls-key", "", "the certificate's key `file`")
+	cmd.Flags().BoolVar(&o.demo, "demo", false, "start on a made-up desk, which is thrown away unless --data or --database is given")
+	return cmd
+}
+
+func runServe(cmd *cobra.Command, o serveOptions) (err error) {
+	c, err := o.desk.load()
+	if err != nil {
+		return err
+	}
+	c.Listen, c.TLS = cmp.Or(o.listen, c.Listen), cmp.Or(o.tls, c.TLS)
+	if err := c.Check(); err != nil {
+		return fmt.Errorf("%w: %w", errUsage, err)
+	}
+	if o.demo && o.desk.data == "" && o.desk.database == "" {
+		if c.Data, err = os.MkdirTemp("", "firsthop-demo"); err != nil {
+			return err
+		}
+		c.Database = ""
+		defer func() { err = errors.Join(err, os.RemoveAll(c.Data)) }()
+	}
+	ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), c.Log)
+	listener, err := api.Listen(ctx, c.Listen, c.TLS.Cert, c.TLS.Key)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+
+	options := deskOptions(c)
+	options.Log, options.AdminToken = log, os.Getenv("FIRSTHOP_ADMIN_TOKEN")
+	d, err := desk.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.Close()) }()
+	if err := startDesk(ctx, cmd, d, c, o.demo); err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	api.Register(mux, d, api.Options{
+		Version: version(), InFlight: c.Limits.InFlight, PerSecond: c.Limits.PerSecond, Metrics: prometheus.NewRegistry(), Log: log,
+	})
+	if !d.Ready() {
+		log.Warn(desk.ErrNoModel.Error())
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), "Listening on", listener.URL)
+	return listener.Serve(ctx, mux, log)
+}
+
+func startDesk(ctx context.Context, cmd *cobra.Command, d *desk.Desk, c config.Config, demo bool) error {
+	if demo {
+		meter := progress.New(cmd.ErrOrStderr())
+		err := d.FillDemo(ctx, meter.Report)
+		if meter.Clear(); err != nil {
+			return err
+		}
+	}
+	if err := d.Configure(ctx, c.Dispatch); err != nil {
+		return err
+	}
+	if err := d.Start(ctx); err != nil {
+		return err
+	}
+	secret, err := d.FirstToken(ctx)
+	if secret != "" {
+		fmt.Fprintln(cmd.OutOrStdout(), "The administrator's token, shown only this once:", secret)
+	}
+	return err
+}
+
+func newLog(w io.Writer, c config.Log) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.Level}
+	if c.Format == "json" {
+		return slog.New(slog.NewJSONHandler(w, options))
+	}
+	return slog.New(slog.NewTextHandler(w, options))
+}

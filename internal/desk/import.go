@@ -1,0 +1,107 @@
+package desk
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/store"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+// importBatch tickets share a transaction.
+const importBatch = 500
+
+// Imported counts what an import did.
+type Imported struct {
+	Added     int `json:"added"`
+	Updated   int `json:"updated"`
+	Unchanged int `json:"unchanged"`
+}
+
+// Import stores a history. It decides nothing, starts no clock and makes no outside action, and a
+// model learns it only when it is next trained. Importing again, also after an interruption, adds
+// only what is new. Nothing is stored if any ticket is invalid.
+func (d *Desk) Import(ctx context.Context, who Caller, history []ticket.Ticket, progress learn.Progress) (Imported, error) {
+	var counts Imported
+	if err := who.Check(ToAdminister); err != nil {
+		return counts, err
+	}
+	history = ticket.Sorted(history)
+	if err := identify(history); err != nil {
+		return counts, err
+	}
+	for batch := range slices.Chunk(history, importBatch) {
+		if err := d.retry(ctx, func(s *settings) error { return d.importBatch(ctx, who, s, batch, &counts) }); err != nil {
+			return counts, err
+		}
+		progress.Report("storing", counts.Added+counts.Updated+counts.Unchanged, len(history))
+	}
+	return counts, d.Audit(ctx, who, "history imported", fmt.Sprintf("%d added, %d updated", counts.Added, counts.Updated))
+}
+
+// identify checks the tickets, and gives those without an id one that the same file will give them again.
+func identify(history []ticket.Ticket) error {
+	seen := make(map[string]int, len(history))
+	for i := range history {
+		t := &history[i]
+		if t.ID == "" {
+			filed, err := json.Marshal(t.AsFiled())
+			if err != nil {
+				return err
+			}
+			hash := hashOf(string(filed))[:16]
+			seen[hash]++
+			t.ID = fmt.Sprintf("%s-%d", hash, seen[hash])
+		} else if seen[t.ID]++; seen[t.ID] > 1 {
+			return invalid("two tickets have the id %.100q", t.ID)
+		}
+		if err := checkTicket(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Desk) importBatch(ctx context.Context, who Caller, s *settings, batch []ticket.Ticket, total *Imported) error {
+	ids := make([]string, len(batch))
+	for i := range batch {
+		ids[i] = batch[i].ID
+	}
+	known, err := d.store.Read(ctx).Tickets(ids)
+	if err != nil {
+		return err
+	}
+	counts, rows := *total, make([]store.Row, 0, len(batch))
+	for _, t := range batch {
+		record, count := known[t.ID], &counts.Updated
+		if record == nil {
+			record, count = &store.Record{Case: dispatch.NewCase(t.ID), Source: who.Name}, &counts.Added
+		}
+		if _, _, err := s.mergeInto(record, dispatch.Report{Ticket: t}); errors.Is(err, dispatch.ErrAlready) {
+			counts.Unchanged++
+			continue
+		}
+		row, err := s.newRow(record)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, row)
+		*count++
+	}
+	err = d.store.Write(ctx, func(tx *store.Tx) error {
+		err := s.current(tx)
+		for i := 0; i < len(rows) && err == nil; i++ {
+			_, err = tx.Save(rows[i])
+		}
+		return err
+	})
+	if err == nil {
+		*total = counts
+	}
+	return err
+}

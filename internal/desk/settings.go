@@ -1,0 +1,162 @@
+package desk
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/store"
+	"github.com/firsthop/firsthop/internal/tombstone"
+)
+
+const settingsDocument = "settings"
+
+// storedSettings is all that people set, and that every replica must agree on.
+type storedSettings struct {
+	Policy dispatch.Policy `json:"policy"`
+	// Configured is the hash of the policy that a configuration file last gave.
+	Configured string            `json:"configured,omitempty"`
+	Roster     dispatch.Roster   `json:"roster"`
+	Rules      []dispatch.Rule   `json:"rules,omitempty"`
+	Tokens     []storedToken     `json:"tokens,omitempty"`
+	Tombstones []tombstone.Grave `json:"tombstones,omitempty"`
+	Guard      guard             `json:"guard"`
+}
+
+// settings is one version of the stored settings, ready for use. It is read-only.
+type settings struct {
+	*dispatch.Setup
+	stored    storedSettings
+	stamp     int64
+	made      time.Time
+	callers   map[string]Caller // by the hash of their secret
+	forgotten tombstone.Set
+}
+
+func (d *Desk) newSettings(stored storedSettings, stamp int64) (*settings, error) {
+	setup, err := dispatch.NewSetup(stored.Policy, stored.Roster, stored.Rules, now())
+	if err != nil {
+		return nil, err
+	}
+	s := &settings{setup, stored, stamp, now(), map[string]Caller{}, tombstone.NewSet(stored.Tombstones)}
+	for _, token := range stored.Tokens {
+		s.callers[token.Hash] = token.Caller
+	}
+	if d.options.AdminToken != "" {
+		s.callers[hashOf(d.options.AdminToken)] = Operator("admin")
+	}
+	return s, nil
+}
+
+func readSettings(r store.Reader) (storedSettings, error) {
+	stored := storedSettings{Policy: dispatch.DefaultPolicy()}
+	stored.Policy.Priorities = nil // decoding would mix these with the stored ones
+	err := r.Document(settingsDocument, &stored)
+	if stored.Policy.Priorities == nil {
+		stored.Policy.Priorities = dispatch.DefaultPolicy().Priorities
+	}
+	return stored, err
+}
+
+// refresh takes up the settings that any process has stored.
+func (d *Desk) refresh(ctx context.Context) error {
+	d.refreshing.Lock()
+	defer d.refreshing.Unlock()
+	return d.refreshLocked(ctx)
+}
+
+func (d *Desk) refreshLocked(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	head, err := d.store.Read(ctx).Head()
+	if err != nil {
+		return err
+	}
+	// Rotas are worked out only some days ahead, so even unchanged settings are made anew daily.
+	if s := d.settings.Load(); s != nil && s.stamp == head.Settings && now().Sub(s.made) < 24*time.Hour {
+		return nil
+	}
+	stored, err := readSettings(d.store.Read(ctx)) // if newer than the stamp, they are just read again
+	if err != nil {
+		return err
+	}
+	s, err := d.newSettings(stored, head.Settings)
+	if err == nil {
+		d.settings.Store(s)
+	}
+	return err
+}
+
+// current gives [store.ErrStale] unless these are still the desk's settings.
+func (s *settings) current(tx *store.Tx) error {
+	if tx.Locked.Settings != s.stamp {
+		return store.ErrStale
+	}
+	return nil
+}
+
+// editSettings has edit change a copy of the settings, checks and stores that, and audits the event.
+// An edit that gives [dispatch.ErrAlready] changes nothing.
+func (d *Desk) editSettings(ctx context.Context, who Caller, right Right, event *store.Event, edit func(old *settings, next *storedSettings) error) error {
+	if err := who.Check(right); err != nil {
+		return err
+	}
+	if err := d.refresh(ctx); err != nil {
+		return err
+	}
+	err := d.retry(ctx, func(old *settings) error {
+		next, err := clone(old.stored)
+		if err != nil {
+			return err
+		}
+		if err := edit(old, &next); err != nil {
+			return err
+		}
+		checked, err := d.newSettings(next, 0)
+		if err != nil {
+			return err
+		}
+		if err := checked.refuseForgotten(); err != nil {
+			return err
+		}
+		return d.store.Write(ctx, func(tx *store.Tx) error {
+			if err := old.current(tx); err != nil {
+				return err
+			}
+			tx.Locked.Settings = store.NewStamp()
+			return errors.Join(tx.SetDocument(settingsDocument, next), checked.audit(tx, who, *event))
+		})
+	})
+	if errors.Is(err, dispatch.ErrAlready) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return d.refresh(ctx)
+}
+
+// refuseForgotten keeps a forgotten name from coming back through the settings.
+func (s *settings) refuseForgotten() error {
+	if len(s.stored.Tombstones) == 0 {
+		return nil
+	}
+	copied, err := clone(s.stored)
+	if err != nil {
+		return err
+	}
+	if s.eraser().settings(&copied) {
+		return invalid("this names someone who has been forgotten")
+	}
+	return nil
+}
+
+// clone copies a value deeply.
+func clone[T any](v T) (copied T, err error) {
+	text, err := json.Marshal(v)
+	if err == nil {
+		err = json.Unmarshal(text, &copied)
+	}
+	return copied, err
+}
