@@ -9,6 +9,18 @@ func matMul1AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float3
 func matMul2AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 
 //go:noescape
+func fixedMulAVX2(c *float32, cRow int, a *int16, aRow int, b *int16, rowScales *float32, colScales *float32, rows int, pairs int)
+
+//go:noescape
+func normalCDFAVX2(dst *float32, src *float32, vectors int, p *float32, q *float32)
+
+//go:noescape
+func addFromRowsAVX2(vector *float32, table *float32, cols int, rows *uint32, weights *float32, count int)
+
+//go:noescape
+func addToRowsAVX2(vector *float32, table *float32, cols int, rows *uint32, weights *float32, count int)
+
+//go:noescape
 func convolveFoldAVX2(strip *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
 
 //go:noescape
@@ -43,6 +55,18 @@ func matMul1AVX512(c *float32, cRow int, a *float32, aRow int, aCol int, b *floa
 
 //go:noescape
 func matMul2AVX512(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
+
+//go:noescape
+func fixedMulAVX512(c *float32, cRow int, a *int16, aRow int, b *int16, rowScales *float32, colScales *float32, rows int, pairs int)
+
+//go:noescape
+func normalCDFAVX512(dst *float32, src *float32, vectors int, p *float32, q *float32)
+
+//go:noescape
+func addFromRowsAVX512(vector *float32, table *float32, cols int, rows *uint32, weights *float32, count int)
+
+//go:noescape
+func addToRowsAVX512(vector *float32, table *float32, cols int, rows *uint32, weights *float32, count int)
 
 //go:noescape
 func convolveFoldAVX512(strip *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)

@@ -21,6 +21,10 @@ func main() {
 	for _, w := range []width{{"AVX2", 8, YMM}, {"AVX512", 16, ZMM}} {
 		w.matMul(1)
 		w.matMul(2)
+		w.fixedMul()
+		w.normalCDF()
+		w.exchangeRows("addFromRows", false)
+		w.exchangeRows("addToRows", true)
 		w.convolveFold()
 		for k := 1; k <= maxK; k++ {
 			w.kMax(k)

@@ -5,16 +5,17 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // matMul multiplies all of a by a panel of b that is one or two vectors wide.
 func (w width) matMul(vectors int) {
 	w.function(fmt.Sprint("matMul", vectors),
 		"func(c *float32, cRow int, a *float32, aRow, aCol int, b *float32, bRow, rows, depth, add int)")
-	c, a, left := param("c"), param("a"), param("rows")
+	c, a := param("c"), param("a")
 	cRow, aRows, aCol, bRow := byteStride("cRow"), newRows(byteStride("aRow")), byteStride("aCol"), byteStride("bRow")
 
-	tile := func(height int) {
+	eachTile(aRows, a, func(height int) {
 		sums := w.vectors(height * vectors)
 		for _, sum := range sums {
 			VXORPS(sum, sum, sum)
@@ -53,8 +54,13 @@ func (w width) matMul(vectors int) {
 				ADDQ(cRow, c)
 			}
 		}
-	}
+	})
+	finish()
+}
 
+// eachTile covers as many rows of a as the parameter rows says: whole tiles, then a lower one.
+func eachTile(aRows rows, a reg.Register, tile func(height int)) {
+	left := param("rows")
 	Label("tiles")
 	CMPQ(left, U8(tileRows))
 	JL(LabelRef("rest1"))
@@ -69,5 +75,4 @@ func (w width) matMul(vectors int) {
 		tile(height)
 	}
 	Label(fmt.Sprint("rest", tileRows))
-	finish()
 }
