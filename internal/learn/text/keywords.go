@@ -9,7 +9,7 @@ import (
 // Keywords returns the nouns, adjectives, verbs and identifiers of a cleaned text, in order.
 //
 // Those are the open classes, so it drops the others, which in English can be listed: a tagger
-// would take a hundred times as long to draw nearly the same line. Words of other languages
+// would take ten times as long to draw nearly the same line. Words of other languages
 // are kept, but for their stop words.
 func Keywords(cleaned string) []string {
 	var words []string
@@ -62,7 +62,7 @@ var closedClasses = sync.OnceValue(func() map[string]bool {
 		someone something yourself yourselves
 		above across after against along alongside although amid among amongst around before behind below beneath
 		beside besides between beyond despite during except inside like near outside over per since though through
-		throughout till toward towards under underneath unless unlike until upon versus via vs whenever whereas
+		throughout till toward towards under underneath unless unlike until upon versus via whenever whereas
 		wherever whether whilst within without
 		one two three four five six seven eight nine ten ought
 		ah alas btw hmm oh ok okay oops sorry wow yeah yep yes

@@ -40,10 +40,10 @@ func TestWords(t *testing.T) {
 func TestTokensKeepSpellingAndSentences(t *testing.T) {
 	want := []text.Token{
 		{Word: "vpn", Spelling: "VPN", First: true},
-		{Word: "drops", Spelling: "drops"},
-		{Word: "see", Spelling: "See", First: true},
-		{Word: "v1.2", Spelling: "v1.2"},
-		{Word: "网", Spelling: "网", First: true, Unspaced: true},
+		{Word: "drops", Spelling: "drops", Start: 4},
+		{Word: "see", Spelling: "See", Start: 11, First: true},
+		{Word: "v1.2", Spelling: "v1.2", Start: 15},
+		{Word: "网", Spelling: "网", Start: 20, First: true, Unspaced: true},
 	}
 	if got := slices.Collect(text.Tokens("VPN drops. See v1.2\n网")); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)

@@ -24,6 +24,8 @@ type Token struct {
 	Word string
 	// Spelling is the word as written.
 	Spelling string
+	// Start is where Spelling begins in the text, in bytes.
+	Start int
 	// First marks the first word of a sentence or line.
 	First bool
 	// Unspaced marks a character, or a pair of them, of a script written without spaces.
@@ -45,7 +47,7 @@ func Tokens(s string) iter.Seq[Token] {
 				var folded bool
 				end, folded = wordEnd(s, at)
 				if word := s[at:end]; len(word) <= maxWordBytes {
-					token := Token{Word: word, Spelling: word, First: first}
+					token := Token{Word: word, Spelling: word, Start: at, First: first}
 					if !folded {
 						token.Word = Fold(word)
 					}
@@ -56,7 +58,7 @@ func Tokens(s string) iter.Seq[Token] {
 				first, pairFrom = false, -1
 			case unspaced:
 				end = marksEnd(s, end)
-				if pairFrom >= 0 && !yield(unspacedToken(s[pairFrom:end], false)) || !yield(unspacedToken(s[at:end], first)) {
+				if pairFrom >= 0 && !yield(unspacedToken(s, pairFrom, end, false)) || !yield(unspacedToken(s, at, end, first)) {
 					return
 				}
 				first, pairFrom = false, at
@@ -82,8 +84,9 @@ func Truncate(s string, size int) string {
 	return s[:size]
 }
 
-func unspacedToken(spelling string, first bool) Token {
-	return Token{Word: norm.NFKC.String(spelling), Spelling: spelling, First: first, Unspaced: true}
+func unspacedToken(s string, from, to int, first bool) Token {
+	spelling := s[from:to]
+	return Token{Word: norm.NFKC.String(spelling), Spelling: spelling, Start: from, First: first, Unspaced: true}
 }
 
 // wordEnd finds the end of the word that starts at from, and says whether it needs no folding.
