@@ -12,19 +12,19 @@ const reasonWords = 5
 
 // word is one of a ticket's words, with the features of itself and its parts.
 type word struct {
-	text     string
-	features []entry
+	text string
+	row
 }
 
-func (r *ranker) wordsOf(t ticket.Filed, row []entry) []word {
-	unclaimed := make(map[uint32]entry, len(row))
-	for _, e := range row {
-		unclaimed[r.Vocabulary.Buckets[e.feature]] = e
+func (r *ranker) wordsOf(t ticket.Filed, terms row) []word {
+	unclaimed := make(map[uint32]int, len(terms.features))
+	for at, feature := range terms.features {
+		unclaimed[r.Vocabulary.Buckets[feature]] = at
 	}
 	var words []word
 	eachTerm(t, func(hash uint32, source string, _ int) {
 		bucket := hash >> r.Vocabulary.Shift
-		e, ok := unclaimed[bucket]
+		at, ok := unclaimed[bucket]
 		if !ok || source == "" || text.IsStopWord(source) {
 			return
 		}
@@ -33,7 +33,7 @@ func (r *ranker) wordsOf(t ticket.Filed, row []entry) []word {
 			words = append(words, word{text: source})
 		}
 		last := &words[len(words)-1]
-		last.features = append(last.features, e)
+		last.features, last.values = append(last.features, terms.features[at]), append(last.values, terms.values[at])
 	})
 	return words
 }
@@ -42,10 +42,10 @@ func (r *ranker) wordsOf(t ticket.Filed, row []entry) []word {
 func (r *ranker) explain(words []word, expert uint32) *learn.Reasons {
 	gains := make([]float32, len(words))
 	for i, w := range words {
-		for _, e := range w.features {
-			experts, values := r.Weights.of(e.feature)
+		for j, feature := range w.features {
+			experts, values := r.Weights.of(feature)
 			if at, found := slices.BinarySearch(experts, expert); found {
-				gains[i] += e.value * values[at]
+				gains[i] += w.values[j] * values[at]
 			}
 		}
 	}

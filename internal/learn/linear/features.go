@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tphakala/simd/f32"
+
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/state"
@@ -67,25 +69,25 @@ func hashOf(before uint32, s string) uint32 {
 	return uint32((hash ^ hash>>32) * 0x9E3779B97F4A7C15 >> 32)
 }
 
-// entry is one cell of a sparse row. Until the row is weighed, it holds a term's hash and count.
-type entry struct {
-	feature uint32
-	value   float32
+// row is a ticket's sparse vector. Until it is weighed, it holds its terms' hashes and counts.
+type row struct {
+	features []uint32
+	values   []float32
 }
 
 // countTerms lists a ticket's distinct terms.
-func countTerms(t ticket.Filed) []entry {
+func countTerms(t ticket.Filed) row {
 	terms := make([]uint64, 0, 2*maxWords)
 	eachTerm(t, func(hash uint32, _ string, count int) { terms = append(terms, uint64(hash)<<32|uint64(count)) })
 	slices.Sort(terms)
-	row := make([]entry, 0, len(terms))
-	for _, term := range terms {
-		if hash := uint32(term >> 32); len(row) == 0 || row[len(row)-1].feature != hash {
-			row = append(row, entry{feature: hash})
+	r := row{make([]uint32, 0, len(terms)), make([]float32, 0, len(terms))}
+	for i, term := range terms {
+		if i == 0 || term>>32 != terms[i-1]>>32 {
+			r.features, r.values = append(r.features, uint32(term>>32)), append(r.values, 0)
 		}
-		row[len(row)-1].value += float32(uint32(term))
+		r.values[len(r.values)-1] += float32(uint32(term))
 	}
-	return row
+	return r
 }
 
 // vocabulary turns terms into TF-IDF features. A term is known by its bucket: the top bits of its hash.
@@ -97,17 +99,17 @@ type vocabulary struct {
 }
 
 // newVocabulary keeps the most frequent terms of those that occur in two tickets or more.
-func newVocabulary(rows [][]entry) *vocabulary {
+func newVocabulary(rows []row) *vocabulary {
 	terms := 0
-	for _, row := range rows {
-		terms += len(row)
+	for _, r := range rows {
+		terms += len(r.features)
 	}
 	const mostBits = 25
 	v := &vocabulary{Shift: uint8(32 - min(mostBits, bits.Len(uint(terms))+6))}
 	holders := make([]int32, 1<<(32-v.Shift))
-	for _, row := range rows {
-		for _, term := range row {
-			holders[term.feature>>v.Shift]++
+	for _, r := range rows {
+		for _, hash := range r.features {
+			holders[hash>>v.Shift]++
 		}
 	}
 	const tinyHistory = 100 // where a term's one ticket may be all that is known of an expert
@@ -134,25 +136,22 @@ func (v *vocabulary) index() {
 }
 
 // weigh turns counted terms into features of length 1, in place.
-func (v *vocabulary) weigh(terms []entry) []entry {
-	row, squares := terms[:0], 0.0
-	for _, term := range terms {
-		if feature, known := v.feature[term.feature>>v.Shift]; known {
-			value := (1 + math.Log(float64(term.value))) * float64(v.Rarity[feature])
-			row, squares = append(row, entry{feature, float32(value)}), squares+value*value
+func (v *vocabulary) weigh(terms row) row {
+	r := row{terms.features[:0], terms.values[:0]}
+	f32.LogInPlace(terms.values)
+	for i, hash := range terms.features {
+		if feature, known := v.feature[hash>>v.Shift]; known {
+			r.features, r.values = append(r.features, feature), append(r.values, (1+terms.values[i])*v.Rarity[feature])
 		}
 	}
-	scale := float32(1 / math.Sqrt(squares))
-	for i := range row {
-		row[i].value *= scale
-	}
-	return row
+	f32.Normalize(r.values, r.values)
+	return r
 }
 
 // vectorise learns a vocabulary from the tickets, and returns each one's features.
-func vectorise(ctx context.Context, tickets []*ticket.Ticket) (*vocabulary, [][]entry, error) {
+func vectorise(ctx context.Context, tickets []*ticket.Ticket) (*vocabulary, []row, error) {
 	const chunk = 256
-	rows := make([][]entry, len(tickets))
+	rows := make([]row, len(tickets))
 	err := parallel.Chunks(ctx, len(rows), chunk, func(from, to int) {
 		for i := from; i < to; i++ {
 			rows[i] = countTerms(tickets[i].AsFiled())

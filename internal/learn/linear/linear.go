@@ -4,6 +4,7 @@ package linear
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/firsthop/firsthop/internal/learn"
@@ -47,11 +48,12 @@ func train(ctx context.Context, history []ticket.Ticket, options learn.Options, 
 		return nil, err
 	}
 	resolved := ticket.Resolutions(history)
+	experts, place := learn.Resolvers(resolved)
+	rand.New(rand.NewPCG(options.Seed, 1)).Shuffle(len(resolved), func(i, j int) { resolved[i], resolved[j] = resolved[j], resolved[i] })
 	terms, rows, err := vectorise(ctx, resolved)
 	if err != nil {
 		return nil, err
 	}
-	experts, place := learn.Resolvers(resolved)
 	p := problem{loss: l, rows: rows, experts: experts, features: len(terms.Buckets), seed: options.Seed}
 	for _, t := range resolved {
 		p.resolvers = append(p.resolvers, place[t.Resolver])
@@ -84,20 +86,20 @@ func (s *saved) consistent() bool {
 }
 
 func (r *ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
-	row, scores := r.Vocabulary.weigh(countTerms(t)), slices.Clone(r.Weights.Biases)
-	for _, e := range row {
-		experts, values := r.Weights.of(e.feature)
+	terms, scores := r.Vocabulary.weigh(countTerms(t)), slices.Clone(r.Weights.Biases)
+	for at, feature := range terms.features {
+		experts, values := r.Weights.of(feature)
 		for i, expert := range experts {
-			scores[expert] += e.value * values[i]
+			scores[expert] += terms.values[at] * values[i]
 		}
 	}
 	for i, score := range scores {
 		scores[i] = r.logOdds(score)
 	}
 	ranking := learn.Softmax(r.saved.Experts, scores, request.Top)
-	ranking.Unfamiliar = len(row) == 0
+	ranking.Unfamiliar = len(terms.features) == 0
 	if request.Explain {
-		words := r.wordsOf(t, row)
+		words := r.wordsOf(t, terms)
 		for place, expert := range learn.Best(scores, request.Top) {
 			ranking.Experts[place].Reasons = r.explain(words, uint32(expert))
 		}

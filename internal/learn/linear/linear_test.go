@@ -86,9 +86,10 @@ func TestTheSolverReachesTheOptimum(t *testing.T) {
 	}
 	for name, l := range losses {
 		l.epochs, l.negligible = 200, 0
+		both := []uint32{0, 1}
 		p := problem{
 			loss: l, features: 2, experts: []learn.Expert{{Tickets: 2}, {Tickets: 2}}, resolvers: []int{0, 1, 0, 1},
-			rows: [][]entry{{{0, 1}}, {{1, 1}}, {{0, 0.6}, {1, 0.8}}, {{0, 0.8}, {1, 0.6}}},
+			rows: []row{{both, []float32{1, 0}}, {both, []float32{0, 1}}, {both, []float32{0.6, 0.8}}, {both, []float32{0.8, 0.6}}},
 		}
 		w, err := p.solve(t.Context(), nil)
 		if err != nil {
@@ -96,13 +97,13 @@ func TestTheSolverReachesTheOptimum(t *testing.T) {
 		}
 		first := []float64{float64(w.Values[w.Starts[0]]), float64(w.Values[w.Starts[1]])}
 		gradient := slices.Clone(first)
-		for i, row := range p.rows {
+		for i, r := range p.rows {
 			sign, score := float64(1-2*p.resolvers[i]), float64(w.Biases[0])
-			for _, e := range row {
-				score += float64(e.value) * first[e.feature]
+			for feature, value := range r.values {
+				score += float64(value) * first[feature]
 			}
-			for _, e := range row {
-				gradient[e.feature] -= l.cost * slopes[name](sign*score) * sign * float64(e.value)
+			for feature, value := range r.values {
+				gradient[feature] -= l.cost * slopes[name](sign*score) * sign * float64(value)
 			}
 		}
 		if math.Hypot(gradient[0], gradient[1]) > 0.01 {

@@ -8,6 +8,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/state"
 )
@@ -23,7 +24,7 @@ const (
 // problem is one-against-the-rest classification, solved by dual coordinate ascent.
 type problem struct {
 	loss
-	rows      [][]entry
+	rows      []row
 	resolvers []int
 	experts   []learn.Expert
 	features  int
@@ -45,10 +46,10 @@ type cell struct {
 
 // block is the dense state of some experts, from first on.
 type block struct {
-	first, width int
-	weights      []float32 // features x width
-	duals        []float32 // tickets x width
-	biases       []float32
+	first, width           int
+	weights                []float32 // features x width
+	duals                  []float32 // tickets x width
+	biases, steps, scratch []float32
 }
 
 func (p *problem) solve(ctx context.Context, progress learn.Progress) (weights, error) {
@@ -59,7 +60,7 @@ func (p *problem) solve(ctx context.Context, progress learn.Progress) (weights, 
 	biases := make([]float32, len(p.experts))
 	spare := sync.Pool{New: func() any {
 		return &block{
-			width: width, biases: make([]float32, width),
+			width: width, biases: make([]float32, width), steps: make([]float32, width), scratch: make([]float32, width),
 			weights: make([]float32, p.features*width), duals: make([]float32, len(p.rows)*width),
 		}
 	}}
@@ -71,7 +72,7 @@ func (p *problem) solve(ctx context.Context, progress learn.Progress) (weights, 
 		p.reset(b, from)
 		random := rand.New(rand.NewPCG(p.seed, 0))
 		for epoch := 0; epoch < p.epochs && ctx.Err() == nil; epoch++ {
-			p.pass(b, random.Perm(len(p.rows)))
+			p.pass(b, random)
 			reporting.Lock()
 			passes++
 			progress.Report("Fitting the classifiers", passes, p.epochs*len(cells))
@@ -96,26 +97,29 @@ func (p *problem) reset(b *block, first int) {
 	}
 }
 
-// pass takes one step for each ticket.
-func (p *problem) pass(b *block, order []int) {
-	width, steps := b.width, make([]float32, b.width)
-	for _, i := range order {
-		copy(steps, b.biases)
-		for _, e := range p.rows[i] {
-			f32.AddScaled(steps, e.value, b.weights[int(e.feature)*width:][:width])
-		}
-		resolver := p.resolvers[i] - b.first
-		signByAnswer(steps, resolver)
-		p.ascend(steps, b.duals[i*width:][:width], float32(p.cost), 1+biasNorm)
-		if f32.MaxAbs(steps) == 0 {
-			continue
-		}
-		signByAnswer(steps, resolver)
-		f32.AddScaled(b.biases, biasNorm, steps)
-		for _, e := range p.rows[i] {
-			f32.AddScaled(b.weights[int(e.feature)*width:][:width], e.value, steps)
+// pass takes one step for each ticket. The tickets are shuffled already, so short runs of them
+// can keep their order, which spares the cache.
+func (p *problem) pass(b *block, random *rand.Rand) {
+	const run = 16
+	for _, first := range random.Perm((len(p.rows) + run - 1) / run) {
+		for i := first * run; i < min(len(p.rows), (first+1)*run); i++ {
+			p.step(b, p.rows[i], p.resolvers[i]-b.first, b.duals[i*b.width:][:b.width])
 		}
 	}
+}
+
+func (p *problem) step(b *block, r row, resolver int, duals []float32) {
+	copy(b.steps, b.biases)
+	kernel.AddFromRows(b.steps, b.weights, r.features, r.values)
+	signByAnswer(b.steps, resolver)
+	p.ascend(b.steps, duals, b.scratch, float32(p.cost), 1+biasNorm)
+	if f32.MaxAbs(b.steps) == 0 {
+		return
+	}
+	f32.Add(duals, duals, b.steps)
+	signByAnswer(b.steps, resolver)
+	f32.AddScaled(b.biases, biasNorm, b.steps)
+	kernel.AddToRows(b.steps, b.weights, r.features, r.values)
 }
 
 // signByAnswer negates every lane but the resolver's, which may be in another block.
