@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,7 +62,7 @@ func runBacktest(cmd *cobra.Command, paths []string, o backtestOptions) error {
 	if o.plan.Precision == 0 {
 		return fmt.Errorf("%w: precision must be above 0 and at most 1", errUsage)
 	}
-	if err := o.plan.Check(); err != nil {
+	if err := cmp.Or(o.plan.Check(), o.training.checkVectors(o.plan.Vectors...)); err != nil {
 		return err
 	}
 	wantsReport := cmd.Flags().Changed("report")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/learn/rankers"
+	"github.com/firsthop/firsthop/internal/learn/vectors"
 )
 
 // trainingFlags belong to every command that trains. The ranker and its vectors are left
@@ -21,6 +22,21 @@ type trainingFlags struct{ options firsthop.Options }
 func (f *trainingFlags) register(cmd *cobra.Command) {
 	cmd.Flags().Func("param", "set a ranker's parameter, as `NAME=VALUE`; may be repeated", f.setParam)
 	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 0, "fixes every random choice")
+	cmd.Flags().StringVar(&f.options.Extend, "extend", "", "start word2vec or fasttext vectors from this .vec `file`")
+	cmd.Flags().StringVar(&f.options.Encoder, "encoder", "",
+		"the `model` of the bert vectors: a folder, or a Hugging Face name to download (default "+vectors.DefaultEncoder+")")
+	cmd.Flags().BoolVar(&f.options.Frozen, "frozen", false, "do not adapt the encoder of the bert vectors to the history")
+}
+
+// checkVectors refuses a flag that none of the chosen vectors would read.
+func (f *trainingFlags) checkVectors(chosen ...string) error {
+	switch {
+	case (f.options.Encoder != "" || f.options.Frozen) && !slices.Contains(chosen, "bert"):
+		return fmt.Errorf("%w: --encoder and --frozen need --vectors bert", errUsage)
+	case f.options.Extend != "" && !slices.Contains(chosen, "word2vec") && !slices.Contains(chosen, "fasttext"):
+		return fmt.Errorf("%w: --extend needs --vectors word2vec or fasttext", errUsage)
+	}
+	return nil
 }
 
 func (f *trainingFlags) setParam(settings string) error {

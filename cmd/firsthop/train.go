@@ -41,14 +41,15 @@ func newTrainCommand() *cobra.Command {
 }
 
 func runTrain(cmd *cobra.Command, paths []string, o trainOptions) error {
-	if err := cmp.Or(firsthop.Check(o.training.options), checkOutput("model", o.model, paths, isModel)); err != nil {
+	options := o.training.options
+	if err := cmp.Or(firsthop.Check(options), o.training.checkVectors(options.Vectors), checkOutput("model", o.model, paths, isModel)); err != nil {
 		return err
 	}
 	history, err := o.input.readHistory(cmd, paths)
 	if err != nil {
 		return err
 	}
-	model, err := trainModel(cmd, history, o.training.options)
+	model, err := trainModel(cmd, history, options)
 	if errors.Is(err, firsthop.ErrNoResolved) {
 		return inFiles(paths, err)
 	} else if err != nil {

@@ -20,6 +20,12 @@ type Options struct {
 	Ranker string
 	// Vectors names the word vectors of a network ranker.
 	Vectors string
+	// Extend is a .vec file of vectors for word2vec or fasttext to start from.
+	Extend string
+	// Encoder is the pretrained model of the bert vectors: a folder, or a name on the Hugging Face hub.
+	Encoder string
+	// Frozen leaves the encoder as it is, instead of adapting its top layer to the history.
+	Frozen bool
 	// Params overrides a ranker's parameters by name.
 	Params map[string]float64
 	// Seed fixes every random choice.

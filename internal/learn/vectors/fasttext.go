@@ -32,7 +32,11 @@ type fastText struct {
 }
 
 func trainFastText(ctx context.Context, corpus Corpus, d int, options learn.Options) ([]float32, parts, error) {
-	model := newFastText(corpus, newSkipGram(corpus, d, options.Seed))
+	base := newSkipGram(corpus, d, options.Seed)
+	if err := base.extend(ctx, corpus.Vocabulary, options); err != nil {
+		return nil, parts{}, err
+	}
+	model := newFastText(corpus, base)
 	if err := model.train(ctx, options.Progress, model.learn); err != nil {
 		return nil, parts{}, err
 	}

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/tphakala/simd/f32"
+
+	"github.com/firsthop/firsthop/internal/learn/kernel"
 )
 
 // matrix is a table of rows of size d.
@@ -17,6 +19,8 @@ func newMatrix(rows, d int) matrix { return matrix{make([]float32, rows*d), d} }
 func (m matrix) rows() int { return len(m.values) / m.d }
 
 func (m matrix) row(i int) []float32 { return m.values[i*m.d : (i+1)*m.d] }
+
+func (m matrix) view() kernel.Matrix { return kernel.View(m.values, m.rows(), m.d) }
 
 // randomise gives each row a random direction and the given length.
 func (m matrix) randomise(random *rand.Rand, size float32) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/internal/learn/parallel"
 )
 
@@ -44,11 +45,13 @@ type skipGram struct {
 }
 
 type group struct {
-	noise    []int32  // the group's words, each as often as it should be drawn
-	pairs    [][]pair // those whose centre is in this group, by the group of the context
-	random   rand.PCG
-	gradient []float32
-	_        [64]byte // keeps two cores' generators off one cache line
+	noise   []int32  // the group's words, each as often as it should be drawn
+	pairs   [][]pair // those whose centre is in this group, by the group of the context
+	random  rand.PCG
+	before  []float32 // the centre, before its step
+	targets [1 + negatives]uint32
+	steps   [1 + negatives]float32
+	_       [64]byte // keeps two cores' generators off one cache line
 }
 
 type pair struct{ centre, context int32 }
@@ -91,7 +94,7 @@ func (m *skipGram) deal() {
 	m.groups, m.groupOf = make([]group, count), make([]uint8, len(m.counts))
 	for i := range m.groups {
 		// The spare capacity is there for the same reason as the group's padding.
-		m.groups[i].gradient = make([]float32, m.input.d, m.input.d+16)
+		m.groups[i].before = make([]float32, m.input.d, m.input.d+16)
 		m.groups[i].pairs = make([][]pair, count)
 		m.groups[i].random.Seed(m.random.Uint64(), uint64(i))
 	}
@@ -176,25 +179,24 @@ func (m *skipGram) collect(index int, b *batch) {
 // descend learns the pairs from one group's centres to another's contexts.
 func (m *skipGram) descend(g *group, to int, rate float32) {
 	noise := m.groups[to].noise
-	var rows [1 + negatives][]float32
-	var steps [1 + negatives]float32
 	for _, p := range g.pairs[to] {
-		centre := m.input.row(int(p.centre))
-		targets := append(rows[:0], m.output.row(int(p.context)))
+		centre, targets := m.input.row(int(p.centre)), append(g.targets[:0], uint32(p.context))
 		for range negatives {
 			if id := noise[g.below(len(noise))]; id != p.context {
-				targets = append(targets, m.output.row(int(id)))
+				targets = append(targets, uint32(id))
 			}
 		}
-		for i, target := range targets {
-			steps[i] = -rate * m.logistic.at(f32.DotProductUnsafe(centre, target))
+		steps := g.steps[:len(targets)]
+		for i, id := range targets {
+			steps[i] = f32.DotProductUnsafe(centre, m.output.row(int(id)))
+		}
+		for i, score := range steps {
+			steps[i] = -rate * m.logistic.at(score)
 		}
 		steps[0] += rate
-		copy(g.gradient, centre)
-		for i, target := range targets {
-			f32.AddScaled(centre, steps[i], target)
-			f32.AddScaled(target, steps[i], g.gradient)
-		}
+		copy(g.before, centre)
+		kernel.AddFromRows(centre, m.output.values, targets, steps)
+		kernel.AddToRows(g.before, m.output.values, targets, steps)
 	}
 }
 

@@ -24,7 +24,7 @@ type Document struct {
 	Words []string
 	// IDs are the words' places in the vocabulary, or -1.
 	IDs []int32
-	// Expert numbers who resolved the ticket, from 0, or is -1.
+	// Expert numbers who resolved the ticket, from 0. It is -1 for a text that only adds words, such as a resolution.
 	Expert int
 }
 
@@ -39,12 +39,18 @@ type Space interface {
 	// Offsets gives what is added to the table rows of these words of this text: len(words) x d,
 	// or nil if nothing. The id -1 has a row of zeros.
 	Offsets(text string, words []string, ids []int32) []float32
+	// Sentence gives the meaning of a whole cleaned text as a vector of length 1, or nil unless the
+	// space is BERT's. The dot product of two says how alike the texts are. It must not be changed.
+	Sentence(text string) []float32
+	// Fits reports whether a loaded space belongs with a table of so many words of size d.
+	Fits(words, d int) bool
 	encoding.BinaryMarshaler
 }
 
 // parts holds what a space needs beside its table. At most one is set.
 type parts struct {
-	Subwords *subwords `cbor:",omitempty"`
+	Subwords   *subwords   `cbor:",omitempty"`
+	Contextual *contextual `cbor:",omitempty"`
 }
 
 type space struct{ parts }
@@ -59,6 +65,7 @@ var kinds = []kind{
 	{"word2vec", trainWord2vec},
 	{"fasttext", trainFastText},
 	{"tfidf", trainTFIDF},
+	{"bert", trainBERT},
 }
 
 // Names lists the representations, the default first.
@@ -91,16 +98,36 @@ func Load(data []byte) (Space, error) {
 	if s.Subwords != nil {
 		return s, s.Subwords.validate()
 	}
+	if s.Contextual != nil {
+		return s, s.Contextual.prepare()
+	}
 	return s, nil
 }
 
 func (s space) MarshalBinary() ([]byte, error) { return state.Marshal(s.parts) }
 
-func (s space) Offsets(_ string, words []string, ids []int32) []float32 {
+func (s space) Offsets(text string, words []string, ids []int32) []float32 {
 	if s.Subwords != nil {
 		return s.Subwords.offsets(words, ids)
 	}
+	if s.Contextual != nil {
+		return s.Contextual.offsets(text, words, ids)
+	}
 	return nil
+}
+
+func (s space) Sentence(text string) []float32 {
+	if s.Contextual == nil {
+		return nil
+	}
+	return s.Contextual.read(text).sentence
+}
+
+func (s space) Fits(words, d int) bool {
+	if c := s.Contextual; c != nil {
+		return s.Subwords == nil && c.Projection.D == d && len(c.Means) == words*d
+	}
+	return s.Subwords == nil || s.Subwords.D == d
 }
 
 // counts says how often each word of the vocabulary occurs.

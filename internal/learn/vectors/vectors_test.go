@@ -12,6 +12,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/bert/berttest"
 )
 
 const testD = 16
@@ -111,14 +112,15 @@ func TestTFIDFMakesRareWordsLonger(t *testing.T) {
 }
 
 func TestBareCorporaGiveSoundTables(t *testing.T) {
-	for _, name := range []string{"word2vec", "fasttext", "tfidf"} {
+	encoder := berttest.Folder(t)
+	for _, name := range Names() {
 		for _, corpus := range []Corpus{
 			{},
 			{nil, []Document{{IDs: []int32{-1}}}},
-			{[]string{"lone"}, []Document{{IDs: []int32{0, 0}}}},
+			{[]string{"lone"}, []Document{{Text: "lone lone", Words: []string{"lone", "lone"}, IDs: []int32{0, 0}}}},
 			{[]string{"used", "unused"}, []Document{{IDs: []int32{0}}, {}}},
 		} {
-			table, _ := train(t, corpus, learn.Options{Vectors: name})
+			table, _ := train(t, corpus, learn.Options{Vectors: name, Encoder: encoder})
 			for id, word := range corpus.Vocabulary {
 				if size := math.Sqrt(float64(f32.SumOfSquares(table.row(id)))); !(size > 1 && size < 6) {
 					t.Errorf("%s: %q has length %g", name, word, size)
