@@ -70,6 +70,9 @@ func (a *Account) adviseOnFile(f File) {
 	if f.Tool != nativeTool && (slices.Contains(caps[""], f.Rows) || slices.Contains(caps[f.Tool], f.Rows)) {
 		a.say("cut", true, "%s has exactly %d rows, where exports often stop. Export in slices by date and name all the files: overlaps count once.", f, f.Rows)
 	}
+	if !slices.Contains([]string{"", "utf-8", "utf-16", "windows-1252"}, f.Encoding) {
+		a.say("encoding", true, "%s was read as %s. If its letters look wrong, name another with --encoding.", f, f.Encoding)
+	}
 	if f.ShortRows > 0 {
 		a.say("short-rows", true, "Rows of %s with fewer cells than the header: %d. Check that the file is whole.", f, f.ShortRows)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"sync"
 )
 
 const blockSize = 256 << 10
@@ -14,6 +15,16 @@ const blockSize = 256 << 10
 type block struct {
 	line int
 	text []byte
+	// buffer holds the text.
+	buffer *bytes.Buffer
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// release lets a later block reuse the memory. Nothing may point into the text any more.
+func (b block) release() {
+	b.buffer.Reset()
+	buffers.Put(b.buffer)
 }
 
 // cutter says how much of a text is whole records. On an error, size is where the fault is.
@@ -31,17 +42,20 @@ func blocks(source io.Reader, cut cutter) iter.Seq2[block, error] {
 		var rest []byte
 		for line, last := 1, false; !last; {
 			size := min(2*len(rest)+blockSize, maxRecord+1)
-			text := bytes.NewBuffer(append(make([]byte, 0, size+bytes.MinRead), rest...))
+			text := buffers.Get().(*bytes.Buffer)
+			text.Grow(size + bytes.MinRead)
+			text.Write(rest)
 			_, failure := io.CopyN(text, source, int64(size-len(rest)))
 			if last = errors.Is(failure, io.EOF); last {
 				failure = nil
 			}
 			end, err := cut(text.Bytes(), last)
 			whole := text.Next(end)
-			if err == nil && !yield(block{line, whole}, nil) {
+			b := block{line, whole, text}
+			line, rest = line+bytes.Count(whole, []byte{'\n'}), append(rest[:0], text.Bytes()...)
+			if err == nil && !yield(b, nil) {
 				return
 			}
-			line, rest = line+bytes.Count(whole, []byte{'\n'}), text.Bytes()
 			if len(rest) > maxRecord && err == nil {
 				err = errTooLong
 			}

@@ -3,7 +3,6 @@ package export
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 
 	"github.com/tidwall/gjson"
@@ -54,31 +53,41 @@ func (t *table) intoColumns(batches iter.Seq2[[]flat, error]) iter.Seq2[[]row, e
 	columns := map[string]int{}
 	return func(yield func([]row, error) bool) {
 		for batch, err := range batches {
-			rows := make([]row, len(batch))
-			for i, f := range batch {
-				rows[i] = row{place: f.place, skip: f.Skip, json: &batch[i].Row, cells: make([]string, len(columns))}
-				for _, cell := range f.Cells {
-					column, known := columns[cell.Name]
-					if !known && len(columns) == maxColumns {
-						yield(nil, t.at(f.place, errTooWide))
+			var rows []row
+			for i := 0; i < len(batch) && err == nil; i++ {
+				if len(rows)*len(columns) > blockSize { // many sparse records make a wide table
+					if !yield(rows, nil) {
 						return
 					}
-					if !known && t.layout != nil {
-						yield(nil, fmt.Errorf("%s %d has changed since it was first read", t.unit, f.place))
-						return
-					}
-					if !known {
-						column, columns[cell.Name] = len(columns), len(columns)
-						t.survey.Add(cell.Name)
-						rows[i].cells = append(rows[i].cells, "")
-					}
-					rows[i].cells[column] = cell.Value
+					rows = nil
 				}
+				var cells []string
+				cells, err = t.place(batch[i], columns)
 				batch[i].Cells = nil
+				rows = append(rows, row{place: batch[i].place, skip: batch[i].Skip, json: &batch[i].Row, cells: cells})
 			}
-			if !yield(rows, err) {
+			if !yield(rows, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+func (t *table) place(f flat, columns map[string]int) ([]string, error) {
+	cells := make([]string, len(columns))
+	for _, cell := range f.Cells {
+		column, known := columns[cell.Name]
+		switch {
+		case known:
+			cells[column] = cell.Value
+		case len(columns) == maxColumns:
+			return nil, t.at(f.place, errTooWide)
+		case t.layout != nil:
+			return nil, t.at(f.place, errors.New("the file has changed while it was read"))
+		default:
+			columns[cell.Name], cells = len(cells), append(cells, cell.Value)
+			t.survey.Add(cell.Name)
+		}
+	}
+	return cells, nil
 }

@@ -27,7 +27,7 @@ type reader struct {
 }
 
 func newReader(options Options, use func([]ticket.Ticket) error) *reader {
-	account := &Account{}
+	account := &Account{Experts: []Expert{}, Advice: []Advice{}}
 	return &reader{
 		options: options, use: use, people: tracker.NewDirectory(), seed: maphash.MakeSeed(), spare: inMemory,
 		account: account, tally: newTally(account),

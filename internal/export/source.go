@@ -118,6 +118,7 @@ func (c *content) detectEncoding(ctx context.Context) (name string, err error) {
 			return "", err
 		}
 		if utf8.Valid(b.text) {
+			b.release()
 			continue
 		}
 		for line := range bytes.Lines(b.text) {

@@ -60,7 +60,7 @@ func ticketsWithin(v gjson.Result) (found []gjson.Result) {
 
 func hasKey(object gjson.Result, wanted func(key string) bool) (found bool) {
 	object.ForEach(func(key, value gjson.Result) bool {
-		found = tracker.Label(value) != "" && !value.IsArray() && wanted(key.Str)
+		found = wanted(key.Str) && !value.IsArray() && tracker.Label(value) != ""
 		return !found
 	})
 	return found

@@ -1,30 +1,123 @@
 package export
 
 import (
-	"bytes"
+	"encoding/binary"
+	"fmt"
 	"io"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"math/bits"
+	"slices"
+	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/firsthop/firsthop/ticket"
 )
 
 // LineWriter returns a function that writes tickets in firsthop's own format, a batch at a time.
+// They are written by hand, as a JSON library would take longer than reading and mapping them does.
 func LineWriter(w io.Writer) func([]ticket.Ticket) error {
-	var lines bytes.Buffer
-	encoder := jsontext.NewEncoder(&lines, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
+	var out object
 	return func(tickets []ticket.Ticket) error {
 		for i := range tickets {
-			if err := json.MarshalEncode(encoder, &tickets[i]); err != nil {
-				return err
-			}
-			if lines.Len() > blockSize || i == len(tickets)-1 {
-				if _, err := lines.WriteTo(w); err != nil {
+			if out = out.ticket(&tickets[i]); len(out) > blockSize || i == len(tickets)-1 {
+				if _, err := w.Write(out); err != nil {
 					return err
 				}
+				out = out[:0]
 			}
 		}
 		return nil
 	}
+}
+
+// object is JSON text that ends inside an open object.
+type object []byte
+
+func (o object) ticket(t *ticket.Ticket) object {
+	o = append(o, '{').text("id", t.ID).time("created", t.Created).time("resolved", t.Resolved)
+	o = o.text("title", t.Title).text("description", t.Description).text("type", t.Type).text("reporter", t.Reporter)
+	if len(t.Fields) > 0 {
+		names := make([]string, 0, 16)
+		for name := range t.Fields {
+			names = append(names, name)
+		}
+		slices.Sort(names)
+		o = append(o.key("fields"), '{')
+		for _, name := range names {
+			o = append(o.quoted(name), ':').quoted(t.Fields[name])
+			o = append(o, ',')
+		}
+		o[len(o)-1] = '}'
+	}
+	if o = o.text("status", string(t.Status)); len(t.Route) > 0 {
+		o = append(o.key("route"), '[')
+		for _, hop := range t.Route {
+			o = append(o, '{').key("expert").quoted(hop.Expert).time("at", hop.At).text("note", hop.Note).time("note_at", hop.NoteAt)
+			o = append(o, "},"...)
+		}
+		o[len(o)-1] = ']'
+	}
+	return append(o.text("resolver", t.Resolver).text("resolution", t.Resolution), "}\n"...)
+}
+
+func (o object) key(name string) object {
+	if o[len(o)-1] != '{' {
+		o = append(o, ',')
+	}
+	return append(append(append(o, '"'), name...), `":`...)
+}
+
+func (o object) text(name, value string) object {
+	if value == "" {
+		return o
+	}
+	return o.key(name).quoted(value)
+}
+
+func (o object) time(name string, value time.Time) object {
+	if value.IsZero() {
+		return o
+	}
+	return append(value.AppendFormat(append(o.key(name), '"'), time.RFC3339Nano), '"')
+}
+
+// quoted also escapes the control characters that JSON allows raw, as a terminal would obey them.
+func (o object) quoted(text string) object {
+	o = append(o, '"')
+	for {
+		plain := plainPrefix(text)
+		if o, text = append(o, text[:plain]...), text[plain:]; text == "" {
+			return append(o, '"')
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		switch text = text[size:]; {
+		case r == '\n':
+			o = append(o, `\n`...)
+		case r == '\t':
+			o = append(o, `\t`...)
+		case r == '"' || r == '\\':
+			o = append(o, '\\', byte(r))
+		case unicode.IsControl(r) || r >= 0x61c && r <= 0x2069 && unicode.Is(unicode.Bidi_Control, r):
+			o = fmt.Appendf(o, `\u%04x`, r)
+		default:
+			o = utf8.AppendRune(o, r)
+		}
+	}
+}
+
+// plainPrefix counts the leading bytes that are printable ASCII and need no escape. It tests eight at a time.
+func plainPrefix(text string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	at := 0
+	for ; at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
+		special := (word - ones*' ') | (word + ones) | word | ((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones)
+		if special &= highs; special != 0 {
+			return at + bits.TrailingZeros64(special)/8
+		}
+	}
+	for at < len(text) && text[at] >= ' ' && text[at] <= '~' && text[at] != '"' && text[at] != '\\' {
+		at++
+	}
+	return at
 }

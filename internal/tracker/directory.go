@@ -58,6 +58,9 @@ func (d *Directory) name(text string) string {
 // first gives the first expert of a cell that may list several. The others share the work,
 // and are no bounce. A comma parts them only where it cannot be that of "Doe, Jane".
 func (d *Directory) first(cell string, isList bool) string {
+	if cell == "" {
+		return ""
+	}
 	for _, separator := range [...]string{"<br", "\n", ";"} {
 		cell, _, _ = strings.Cut(cell, separator)
 	}

@@ -154,7 +154,9 @@ func (h Hints) Score(cells []string) int {
 }
 
 // NamesID reports whether a header stands for a ticket's id.
-func NamesID(header string) bool { return meaningsOf(header).has(roleID) }
+func NamesID(header string) bool { return fold.Lookup(knownHeaders(), header).has(roleID) }
 
 // NamesText reports whether a header stands for a title or a description.
-func NamesText(header string) bool { return meaningsOf(header).has(roleTitle, roleDescription) }
+func NamesText(header string) bool {
+	return fold.Lookup(knownHeaders(), header).has(roleTitle, roleDescription)
+}

@@ -145,7 +145,7 @@ func (l *Layout) dropUnused() {
 			r == roleCloser && l.has(roleAssignee, roleResolver, roleRoute),
 			r == roleResolver && chosen(roleAssignee) && !chosen(r),
 			r == roleCategory && chosen(roleStatus) && !chosen(r),
-			r == roleAssigneeID && (l.survey.account[0] < 0 || slices.Equal(l.roles[r], l.roles[roleAssignee])):
+			r == roleAssigneeID && (chosen(roleAssignee) || slices.Equal(l.roles[r], l.roles[roleAssignee])):
 			l.roles[r] = nil
 		}
 	}
@@ -171,6 +171,7 @@ func (l *Layout) chooseFields() {
 			if !found || l.fields[name] != nil || l.Changes {
 				continue
 			}
+			l.fields[name] = []int{}
 			free := slices.DeleteFunc(l.survey.candidates(field), func(i int) bool {
 				return l.Columns[i].Field != "" && l.survey.columns[i].meanings[field] != chosenRank
 			})

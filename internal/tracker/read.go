@@ -149,13 +149,13 @@ func (row reading) readChange(r *Record) {
 
 // splitRoute parts a cell such as "ana -> bo" by the most telling separator that it holds.
 func splitRoute(cell string) []string {
+	if cell == "" {
+		return nil
+	}
 	for _, separator := range [...]string{"\n", "->", "→", "=>", ">", "|", ";", "；", "、", "，", ","} {
 		if strings.Contains(cell, separator) {
 			return trimAll(strings.Split(cell, separator))
 		}
-	}
-	if cell == "" {
-		return nil
 	}
 	return trimAll([]string{cell})
 }

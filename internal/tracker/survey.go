@@ -3,6 +3,7 @@ package tracker
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/firsthop/firsthop/internal/tracker/dates"
 	"github.com/firsthop/firsthop/internal/tracker/markup"
@@ -19,10 +20,10 @@ type Survey struct {
 	hints   Hints
 	people  *Directory
 	columns []*column
-	// ids and updates list the columns that may identify a row and date it, the best first.
-	ids, updates []int
-	// account is the pair of columns with the assignee's name and id, or -1.
-	account [2]int
+	// mayBe lists the columns that may stand for each field, in their order.
+	mayBe map[string][]int
+	// best is each role's likeliest column by its header alone, or -1.
+	best [roleCount]int
 }
 
 type column struct {
@@ -38,7 +39,11 @@ type column struct {
 
 // NewSurvey starts on a table. The experts that it meets go into people.
 func NewSurvey(hints Hints, people *Directory) *Survey {
-	return &Survey{hints: hints, people: people, account: [2]int{-1, -1}}
+	s := &Survey{hints: hints, people: people, mayBe: map[string][]int{}}
+	for r := range s.best {
+		s.best[r] = -1
+	}
+	return s
 }
 
 // Add appends a column.
@@ -51,29 +56,24 @@ func (s *Survey) Add(header string) {
 	if c.meanings.has(roleAssignee, roleResolver, roleCloser, roleGroup, roleStatus, roleCategory, roleType) || c.meanings.hasField() {
 		c.values = map[string]*int{}
 	}
-	s.columns = append(s.columns, c)
-	if c.meanings.has(roleID, roleUpdated) {
-		s.ids, s.updates = s.candidates(roleNames[roleID]), s.candidates(roleNames[roleUpdated])
-	}
-	if c.meanings.has(roleAssignee, roleAssigneeID) {
-		names, ids := s.candidates(roleNames[roleAssignee]), s.candidates(roleNames[roleAssigneeID])
-		if len(names) > 0 && len(ids) > 0 && s.columns[names[0]].meanings[roleNames[roleAssignee]] != chosenRank {
-			s.account = [2]int{names[0], ids[0]}
+	for field, rank := range c.meanings {
+		if header, named := s.hints.Columns[field]; named && header == "" {
+			continue
+		}
+		s.mayBe[field] = append(s.mayBe[field], len(s.columns))
+		if r := slices.Index(roleNames[:], field); r >= 0 && (s.best[r] < 0 || rank < s.columns[s.best[r]].meanings[field]) {
+			s.best[r] = len(s.columns)
 		}
 	}
+	s.columns = append(s.columns, c)
 }
 
-// candidates lists the columns that may stand for a field, the best first.
+// candidates lists the columns that may stand for a field, the best first. The user's choice leaves no other.
 func (s *Survey) candidates(field string) []int {
-	if header, named := s.hints.Columns[field]; named && header == "" {
-		return nil
-	}
-	chosen := slices.ContainsFunc(s.columns, func(c *column) bool { return c.meanings[field] == chosenRank })
-	var found []int
-	for i, c := range s.columns {
-		if rank, may := c.meanings[field]; may && (!chosen || rank == chosenRank) {
-			found = append(found, i)
-		}
+	found := slices.Clone(s.mayBe[field])
+	guessed := func(i int) bool { return s.columns[i].meanings[field] != chosenRank }
+	if slices.ContainsFunc(found, func(i int) bool { return !guessed(i) }) {
+		return slices.DeleteFunc(found, guessed)
 	}
 	slices.SortStableFunc(found, func(a, b int) int { return s.columns[a].meanings[field] - s.columns[b].meanings[field] })
 	return found
@@ -93,7 +93,9 @@ func (s *Survey) See(cells []string, accounts []Account, place func() string) {
 	for _, account := range accounts {
 		s.people.addAccount(account)
 	}
-	s.people.addAccount(Account{ID: cellAt(cells, s.account[1]), Name: cellAt(cells, s.account[0])})
+	if id := cellAt(cells, s.best[roleAssigneeID]); id != "" && s.hints.Columns[roleNames[roleAssignee]] == "" {
+		s.people.addAccount(Account{ID: id, Name: cellAt(cells, s.best[roleAssignee])})
+	}
 }
 
 func (c *column) see(cell string, style dates.Style, place func() string) {
@@ -113,14 +115,11 @@ func (c *column) see(cell string, style dates.Style, place func() string) {
 
 // ID gives a row's id, if it has one.
 func (s *Survey) ID(cells []string) string {
-	if len(s.ids) == 0 {
-		return ""
-	}
-	id := markup.Tidy(cellAt(cells, s.ids[0]))
+	id := markup.Tidy(cellAt(cells, s.best[roleID]))
 	if _, number, found := strings.Cut(id, ": "); found { // a ServiceNow reference: "Incident: INC0010001"
 		id = number
 	}
-	if strings.Trim(id, "0123456789 \u202f") == "" { // GLPI: "2 553"
+	if strings.ContainsFunc(id, unicode.IsSpace) && strings.Trim(id, "0123456789 \u202f") == "" { // GLPI: "2 553"
 		return strings.Join(strings.Fields(id), "")
 	}
 	if number, found := strings.CutSuffix(id, ".0"); found && IsBareID(number) {
@@ -130,15 +129,10 @@ func (s *Survey) ID(cells []string) string {
 }
 
 // Updated gives a row's time of update as it is written, if it has one.
-func (s *Survey) Updated(cells []string) string {
-	if len(s.updates) == 0 {
-		return ""
-	}
-	return cellAt(cells, s.updates[0])
-}
+func (s *Survey) Updated(cells []string) string { return cellAt(cells, s.best[roleUpdated]) }
 
 // IsID reports whether a column holds the rows' ids.
-func (s *Survey) IsID(column int) bool { return len(s.ids) > 0 && s.ids[0] == column }
+func (s *Survey) IsID(column int) bool { return s.best[roleID] == column }
 
 func cellAt(cells []string, i int) string {
 	if i < 0 || i >= len(cells) {

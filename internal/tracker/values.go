@@ -25,10 +25,19 @@ func filled(cell string) string {
 	if len(cell) > len("undefined") {
 		return cell
 	}
-	if strings.Trim(cell, `-–—?.`) == "" || knownValues()[fold.Key(cell)] == "nothing" && !isName(cell) {
+	if fold.Lookup(knownValues(), cell) == "nothing" && !isName(cell) || isDashes(cell) {
 		return ""
 	}
 	return cell
+}
+
+func isDashes(cell string) bool {
+	for _, r := range cell {
+		if r != '-' && r != '–' && r != '—' && r != '?' && r != '.' {
+			return false
+		}
+	}
+	return true
 }
 
 // isName spares the people whose names read like "n/a", "NaN" or "nil".
@@ -36,9 +45,9 @@ func isName(cell string) bool { return cell == "Na" || cell == "Nan" || cell == 
 
 // isNobody reports whether a name is a placeholder, such as "Unassigned" or "nobody@example.org".
 func isNobody(name string) bool {
-	key := fold.Key(name)
-	return filled(name) == "" || knownValues()[key] == "nobody" || strings.HasPrefix(key, "nobody") ||
-		strings.HasPrefix(key, "unassigned") || strings.HasSuffix(name, ".bugs")
+	startsWith := func(word string) bool { return strings.EqualFold(name[:min(len(name), len(word))], word) }
+	return filled(name) == "" || fold.Lookup(knownValues(), name) == "nobody" ||
+		startsWith("nobody") || startsWith("unassigned") || strings.HasSuffix(name, ".bugs")
 }
 
 // statusOf reads a status such as "Done", "6 - Resolved" or "Closed (duplicate)", and gives "" for an unknown one.
@@ -67,7 +76,7 @@ func statusWord(word string) ticket.Status {
 	if len(word) > maxValue {
 		return ""
 	}
-	switch status := ticket.Status(knownValues()[fold.Key(word)]); status {
+	switch status := ticket.Status(fold.Lookup(knownValues(), word)); status {
 	case ticket.Open, ticket.Closed, ticket.Cancelled:
 		return status
 	default:

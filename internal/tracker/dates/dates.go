@@ -48,6 +48,9 @@ func Lenient(text string) time.Time {
 
 // parse also returns the order that the text proves, if it proves one.
 func (s Style) parse(text string) (time.Time, Order, error) {
+	if text == "" {
+		return time.Time{}, "", ErrNotDate
+	}
 	if t, ok := s.number(text); ok {
 		return t, "", nil
 	}
@@ -65,8 +68,7 @@ func (s Style) parse(text string) (time.Time, Order, error) {
 
 // number reads a spreadsheet's day count, Unix seconds or milliseconds, or a date without separators.
 func (s Style) number(text string) (time.Time, bool) {
-	whole := len(text) - len(strings.TrimLeft(text, "0123456789"))
-	if whole < 5 {
+	if _, digits := leadingNumber(text); digits < 5 {
 		return time.Time{}, false
 	}
 	for _, layout := range []string{"20060102", "20060102150405", "20060102T150405Z"} {

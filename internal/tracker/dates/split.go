@@ -116,10 +116,9 @@ func (p *parts) readWord(text string) (size int, ok bool) {
 	if size = strings.IndexFunc(text, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark) }); size < 0 {
 		size = len(text)
 	}
-	meaning, known := words()[fold.Key(text[:size])]
-	switch {
-	case !known || meaning == "filler":
-		return size, known
+	switch meaning := fold.Lookup(words(), text[:size]); {
+	case meaning == "" || meaning == "filler":
+		return size, meaning != ""
 	case meaning == "am" || meaning == "pm":
 		p.half = meaning
 	case !isDigit(rune(meaning[0])):

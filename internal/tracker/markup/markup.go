@@ -2,7 +2,9 @@
 package markup
 
 import (
+	"encoding/binary"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -11,6 +13,9 @@ import (
 
 // Tidy gives one spelling to accents, spaces and line ends, and trims the text.
 func Tidy(text string) string {
+	if isPlain(text) {
+		return strings.TrimSpace(text)
+	}
 	text = norm.NFC.String(text)
 	for _, swap := range [...][2]string{
 		{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u200b", ""}, {"\ufeff", ""}, {"\x00", ""},
@@ -20,6 +25,22 @@ func Tidy(text string) string {
 		}
 	}
 	return strings.TrimSpace(text)
+}
+
+// isPlain reports whether text is ASCII without a carriage return or a NUL, as most is. It tests eight bytes at a time.
+func isPlain(text string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	var odd uint64
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		odd |= word | (word - ones) | ((word ^ ones*'\r') - ones)
+	}
+	for i := range len(text) {
+		if c := text[i]; c >= utf8.RuneSelf || c == '\r' || c == 0 {
+			return false
+		}
+	}
+	return odd&highs == 0
 }
 
 // HTML returns the text of a value that an HTML editor wrote. Any other value is left alone,
