@@ -8,7 +8,7 @@ import (
 const separators = ",;\t|^"
 
 // csvTable takes the separator under which a row looks most like a header.
-func (r *reader) csvTable(ctx context.Context, c *content) (*table, error) {
+func (r *reader) csvTable(ctx context.Context, c *content) *table {
 	start := bytes.TrimPrefix(head(c.text(), 4*blockSize), []byte(byteOrderMark))
 	var best header
 	separator := separators[0]
@@ -22,7 +22,7 @@ func (r *reader) csvTable(ctx context.Context, c *content) (*table, error) {
 		best = header{row: row{place: 1}}
 	}
 	t := r.newTable(File{Name: c.name, Format: "CSV", Separator: string(separator)}, "line", r.options.hints())
-	return t, t.useGrid(best, func(yield func([]row, error) bool) {
+	t.useGrid(best, func(yield func([]row, error) bool) {
 		inOrder(ctx, blocks(c.text(), wholeRecords(separator)), func(b block) ([]row, error) {
 			if b.line == 1 {
 				b.text = bytes.TrimPrefix(b.text, []byte(byteOrderMark))
@@ -31,4 +31,5 @@ func (r *reader) csvTable(ctx context.Context, c *content) (*table, error) {
 			return splitRecords(b, separator, len(b.text)), nil
 		})(yield)
 	})
+	return t
 }

@@ -39,7 +39,7 @@ func (h header) beats(other header) bool {
 
 func findHeader(rows []row, hints tracker.Hints) (best header) {
 	for _, r := range rows {
-		found := header{r, hints.Score(r.cells[:min(len(r.cells), maxColumns)])}
+		found := header{r, hints.Score(r.cells)}
 		// A title such as "Incident" may be a known name too, but the header below it is wider.
 		if found.beats(best) || found.score == best.score && countFilled(best.cells) == 1 && countFilled(r.cells) > 1 && r.place <= best.place+3 {
 			best = found
@@ -60,10 +60,7 @@ func countFilled(cells []string) (n int) {
 }
 
 // useGrid makes the table of a CSV file or a sheet: the rows below the header, with those that are no tickets marked.
-func (t *table) useGrid(h header, raw iter.Seq2[[]row, error]) error {
-	if len(h.cells) > maxColumns {
-		return errTooWide
-	}
+func (t *table) useGrid(h header, raw iter.Seq2[[]row, error]) {
 	t.file.HeaderRow = h.place
 	for _, name := range h.cells {
 		t.survey.Add(name)
@@ -85,7 +82,6 @@ func (t *table) useGrid(h header, raw iter.Seq2[[]row, error]) error {
 		}
 		yield(g.lone, nil)
 	}
-	return nil
 }
 
 type grid struct {

@@ -47,10 +47,7 @@ func (r *reader) tables(ctx context.Context, c *content) ([]*table, error) {
 			return nil, err
 		}
 	}
-	t, err := r.csvTable(ctx, c)
-	if err != nil {
-		return nil, err
-	}
+	t := r.csvTable(ctx, c)
 	t.file.Encoding = encoding
 	return []*table{t}, nil
 }

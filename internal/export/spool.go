@@ -10,7 +10,7 @@ import (
 )
 
 // inMemory is how much of a stream, or of a table's rows, is kept in memory for the second pass.
-const inMemory = 48 << 20
+const inMemory = 96 << 20
 
 // spool lets a stream be read more than once. It takes from the stream only what is asked for,
 // so a stream that must be refused is refused early.

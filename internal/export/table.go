@@ -17,8 +17,8 @@ type table struct {
 	file File
 	unit string // what a place counts: "line", "row" or "record"
 	rows iter.Seq2[[]row, error]
-	// native is set for firsthop's own format, and slow where parsing again costs more than memory does.
-	native, slow bool
+	// native is set for firsthop's own format.
+	native bool
 
 	survey *tracker.Survey
 	layout *tracker.Layout
@@ -85,9 +85,6 @@ func (r *reader) look(t *table) error {
 	var kept [][]row
 	var snapshots []uint64
 	spare, place := r.spare, 0
-	if t.slow {
-		spare += 4 * inMemory
-	}
 	where := func() string { return fmt.Sprintf("%s %d", t.unit, place) }
 	for batch, err := range t.rows {
 		if err = cmp.Or(err, r.count(t, batch)); err != nil {
@@ -109,7 +106,7 @@ func (r *reader) look(t *table) error {
 		}
 	}
 	if spare >= 0 {
-		r.spare = min(r.spare, spare)
+		r.spare = spare
 		t.rows = func(yield func([]row, error) bool) {
 			for i := 0; i < len(kept) && yield(kept[i], nil); i++ {
 			}
