@@ -17,6 +17,7 @@ func (r *reader) jsonTable(ctx context.Context, c *content) *table {
 	if holdsLines(c) {
 		values, format, unit = jsonLines(c), "JSON Lines", "line"
 	}
+	values = bounded(values)
 	t := r.newTable(File{Name: c.name, Format: format}, unit, r.options.hints())
 	if len(r.options.Columns) == 0 && isNative(values) {
 		t.file.Tool, t.native = nativeTool, true

@@ -194,10 +194,10 @@ func lineAt(text io.Reader, offset int64) int {
 // checkJSON finds what would make a value unsafe to pick apart: bad syntax, another encoding, or deep nesting.
 func checkJSON(text []byte) error {
 	if !utf8.Valid(text) {
-		return errors.New("the text is not UTF-8: name its encoding, as in --encoding windows-1252")
+		return errEncoding
 	}
 	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), tolerant...)
-	for {
+	for range maxTokens {
 		if _, err := tokens.ReadToken(); err != nil {
 			return explainSyntax(err)
 		}
@@ -210,6 +210,7 @@ func checkJSON(text []byte) error {
 			return nil
 		}
 	}
+	return errTooFull
 }
 
 func explainSyntax(err error) error {

@@ -53,3 +53,20 @@ func inOrder[Job, Result any](ctx context.Context, jobs iter.Seq2[Job, error], w
 		}
 	}
 }
+
+// bounded cuts batches of very many tiny rows, which grow a hundredfold on their way to tickets.
+func bounded[T any](batches iter.Seq2[[]T, error]) iter.Seq2[[]T, error] {
+	const most = 2048
+	return func(yield func([]T, error) bool) {
+		for batch, err := range batches {
+			for ; len(batch) > most && err == nil; batch = batch[most:] {
+				if !yield(batch[:most], nil) {
+					return
+				}
+			}
+			if !yield(batch, err) {
+				return
+			}
+		}
+	}
+}

@@ -13,6 +13,9 @@ import (
 	"github.com/firsthop/firsthop/ticket"
 )
 
+// keptRows is how many bytes of rows are kept between the passes. Larger tables are parsed twice.
+const keptRows = 80 << 20
+
 // reader is the state of one reading of a set of files.
 type reader struct {
 	options Options
@@ -29,7 +32,7 @@ type reader struct {
 func newReader(options Options, use func([]ticket.Ticket) error) *reader {
 	account := &Account{Experts: []Expert{}, Advice: []Advice{}}
 	return &reader{
-		options: options, use: use, people: tracker.NewDirectory(), seed: maphash.MakeSeed(), spare: inMemory,
+		options: options, use: use, people: tracker.NewDirectory(), seed: maphash.MakeSeed(), spare: keptRows,
 		account: account, tally: newTally(account),
 	}
 }
@@ -104,7 +107,7 @@ func (r *reader) mapTables(ctx context.Context, tables []*table) error {
 	}
 	m := r.newMerger(tables)
 	for _, t := range tables {
-		for batch, err := range inOrder(ctx, t.rows, t.entries) {
+		for batch, err := range inOrder(ctx, bounded(t.rows), t.entries) {
 			if err != nil {
 				return fmt.Errorf("%s: %w", t.file, err)
 			}

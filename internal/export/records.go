@@ -66,6 +66,9 @@ func closingQuote(text []byte, at int) (end int, doubled bool) {
 func splitRecords(b block, separator byte, limit int) (rows []row) {
 	var ends []int
 	var joined []byte
+	if b.line == 1 {
+		b.text = bytes.TrimPrefix(b.text, []byte(byteOrderMark))
+	}
 	for text := b.text; len(text) > 0 && len(rows) < limit; {
 		var size int
 		joined, ends, size = splitRecord(text, separator, joined[:0], ends[:0])

@@ -42,14 +42,9 @@ func (r *reader) tables(ctx context.Context, c *content) ([]*table, error) {
 		return nil, errors.New("this is XML or HTML: export CSV, xlsx or JSON instead")
 	case startsJSON(trimmed):
 		return []*table{r.jsonTable(ctx, c)}, nil
-	case encoding == "":
-		if encoding, err = c.detectEncoding(ctx); err != nil {
-			return nil, err
-		}
 	}
-	t := r.csvTable(ctx, c)
-	t.file.Encoding = encoding
-	return []*table{t}, nil
+	t, err := r.csvTable(ctx, c, encoding)
+	return []*table{t}, err
 }
 
 // startsJSON also says yes to JSON with a comment or a code fence, so that the error speaks of JSON.

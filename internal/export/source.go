@@ -3,18 +3,13 @@ package export
 import (
 	"bufio"
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"unicode/utf8"
 
-	"github.com/gogs/chardet"
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -107,38 +102,4 @@ func (c *content) text() io.Reader {
 func head(source io.Reader, size int64) []byte {
 	start, _ := io.ReadAll(io.LimitReader(source, size))
 	return start
-}
-
-// detectEncoding looks through the whole text, as its first accent may come late,
-// and asks the detector about the lines that are not UTF-8.
-func (c *content) detectEncoding(ctx context.Context) (name string, err error) {
-	var sample []byte
-	for b, err := range blocks(c.text(), wholeLines) {
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return "", err
-		}
-		if utf8.Valid(b.text) {
-			b.release()
-			continue
-		}
-		for line := range bytes.Lines(b.text) {
-			if !utf8.Valid(line) {
-				sample = append(sample, line...)
-			}
-		}
-		if len(sample) > 32<<10 {
-			break
-		}
-	}
-	if sample == nil {
-		return "utf-8", nil
-	}
-	guess, err := chardet.NewTextDetector().DetectBest(sample)
-	if err == nil {
-		c.encoding, err = htmlindex.Get(guess.Charset)
-	}
-	if err != nil {
-		return "", errors.New("the text is not UTF-8: name its encoding, as in --encoding windows-1252")
-	}
-	return htmlindex.Name(c.encoding)
 }

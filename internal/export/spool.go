@@ -9,8 +9,8 @@ import (
 	"sync"
 )
 
-// inMemory is how much of a stream, or of a table's rows, is kept in memory for the second pass.
-const inMemory = 96 << 20
+// inMemory is how much of a stream is kept in memory.
+const inMemory = 32 << 20
 
 // spool lets a stream be read more than once. It takes from the stream only what is asked for,
 // so a stream that must be refused is refused early.

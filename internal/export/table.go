@@ -45,6 +45,7 @@ func (r *row) size() int {
 		size += len(cell)
 	}
 	if r.json != nil {
+		size += 200
 		for _, note := range r.json.Notes {
 			size += len(note.Text)
 		}

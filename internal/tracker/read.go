@@ -147,6 +147,8 @@ func (row reading) readChange(r *Record) {
 	}
 }
 
+const maxHops = 10_000
+
 // splitRoute parts a cell such as "ana -> bo" by the most telling separator that it holds.
 func splitRoute(cell string) []string {
 	if cell == "" {
@@ -154,7 +156,7 @@ func splitRoute(cell string) []string {
 	}
 	for _, separator := range [...]string{"\n", "->", "→", "=>", ">", "|", ";", "；", "、", "，", ","} {
 		if strings.Contains(cell, separator) {
-			return trimAll(strings.Split(cell, separator))
+			return trimAll(strings.SplitN(cell, separator, maxHops))
 		}
 	}
 	return trimAll([]string{cell})
