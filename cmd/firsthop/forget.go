@@ -17,11 +17,16 @@ tickets and imports. Give them aliases first for other spellings, such as a mail
 }
 
 func runForget(cmd *cobra.Command, d *desk.Desk, args []string) error {
-	if err := d.Forget(cmd.Context(), operator, args[0]); err != nil {
+	found, err := d.Forget(cmd.Context(), operator, args[0])
+	if err != nil {
 		return err
 	}
 	if err := trainDesk(cmd, d, nil); err != nil {
 		return err
+	}
+	if !found {
+		cmd.PrintErrln("No ticket or roster entry had that name: check its spelling. It is kept out from now on.")
+		return nil
 	}
 	cmd.PrintErrln("Forgotten. Backups from before now still hold the name.")
 	return nil

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
-	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/output"
 	"github.com/firsthop/firsthop/internal/progress"
@@ -53,11 +51,7 @@ func runImport(cmd *cobra.Command, paths []string, o importOptions) error {
 		if models, err := d.Models(ctx, operator); err != nil || models.Active != 0 && counts.Added+counts.Updated == 0 {
 			return err
 		}
-		if err = trainDesk(cmd, d, nil); errors.Is(err, firsthop.ErrNoResolved) {
-			cmd.PrintErrln("No ticket is resolved yet, so there is no model.")
-			return nil
-		}
-		return err
+		return trainDesk(cmd, d, nil)
 	})
 }
 
@@ -69,8 +63,11 @@ func trainDesk(cmd *cobra.Command, d *desk.Desk, recipe *store.Recipe) error {
 		return err
 	}
 	all, err := d.Models(cmd.Context(), operator)
-	if err != nil || len(all.Models) == 0 {
+	if err != nil {
 		return err
+	} else if len(all.Models) == 0 {
+		cmd.PrintErrln("No ticket is resolved, so there is no model.")
+		return nil
 	}
 	newest, fate := all.Models[0], "is held back"
 	if newest.ID == all.Active {

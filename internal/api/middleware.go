@@ -37,6 +37,11 @@ func (s *server) admit(ctx huma.Context, next func(huma.Context)) {
 		next(ctx)
 		return
 	}
+	defer s.serving.Add(-1)
+	if s.serving.Add(1) > int64(s.InFlight) {
+		s.refuse(ctx, later(http.StatusServiceUnavailable, "too many requests are being served"))
+		return
+	}
 	limited, cancel := context.WithTimeout(ctx.Context(), requestTimeout)
 	defer cancel()
 	scheme, secret, _ := strings.Cut(ctx.Header("Authorization"), " ")
@@ -47,14 +52,9 @@ func (s *server) admit(ctx huma.Context, next func(huma.Context)) {
 	if err == nil {
 		err = who.Check(right)
 	}
-	if err != nil {
-		s.refuse(ctx, s.problem(ctx.Operation().Path, err))
-		return
-	}
-	defer s.serving.Add(-1)
 	switch {
-	case s.serving.Add(1) > int64(s.InFlight):
-		s.refuse(ctx, later(http.StatusServiceUnavailable, "too many requests are being served"))
+	case err != nil:
+		s.refuse(ctx, s.problem(ctx.Operation().Path, err))
 	case !s.limiter(who.Name).Allow():
 		s.refuse(ctx, later(http.StatusTooManyRequests, "this token sends too many requests a second"))
 	default:

@@ -12,6 +12,10 @@ type expertList struct {
 	Experts []desk.Expert `json:"experts"`
 }
 
+type forgetting struct {
+	Found bool `json:"found" doc:"False if no ticket or roster entry has the name, which may then be misspelt."`
+}
+
 type namedWith[T any] struct {
 	Name string `path:"name"`
 	Body T
@@ -34,10 +38,11 @@ func (s *server) roster() {
 			return nil, s.desk.SetPerson(ctx, who, in.Body)
 		})
 	s.byName(endpoint{pattern: "DELETE /v1/experts/{name}", summary: "Delete someone's roster entry", right: desk.ToDispatch}, s.desk.DeletePerson)
-	s.byName(endpoint{
-		pattern: "POST /v1/experts/{name}/forget", summary: "Start to remove a person from tickets, decisions and models",
-		right: desk.ToAdminister, status: http.StatusAccepted,
-	}, s.desk.Forget)
+	route(s, endpoint{pattern: "POST /v1/experts/{name}/forget", summary: "Start to remove a person from tickets, decisions and models", right: desk.ToAdminister, status: http.StatusAccepted},
+		func(ctx context.Context, who desk.Caller, in *named) (*body[forgetting], error) {
+			found, err := s.desk.Forget(ctx, who, in.Name)
+			return reply(forgetting{found}, err)
+		})
 	route(s, endpoint{pattern: "GET /v1/roster", summary: "Read the roster", right: desk.ToView},
 		func(_ context.Context, who desk.Caller, _ *none) (*body[dispatch.Roster], error) {
 			return reply(s.desk.Roster(who))

@@ -51,7 +51,7 @@ type Desk struct {
 	metrics *metrics
 
 	settings   atomic.Pointer[settings]
-	refreshing sync.Mutex
+	refreshing refreshing
 	model      atomic.Pointer[activeModel]
 	loading    sync.Mutex
 	unloadable int64 // the activation whose model is damaged

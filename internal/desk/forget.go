@@ -14,23 +14,26 @@ import (
 // Forget removes a person, under their name and aliases. At once they leave the settings and all
 // rankings, and nothing new can name them. The next training run, which a running service starts
 // at once and resumes after a crash, erases them from all that is stored and replaces the models.
-func (d *Desk) Forget(ctx context.Context, who Caller, name string) error {
-	err := d.editSettings(ctx, who, ToAdminister, &store.Event{Kind: "person forgotten"}, func(old *settings, next *storedSettings) error {
+// found is false if no ticket or roster entry has the name, which may then be misspelt.
+func (d *Desk) Forget(ctx context.Context, who Caller, name string) (found bool, err error) {
+	err = d.editSettings(ctx, who, ToAdminister, &store.Event{Kind: "person forgotten"}, func(old *settings, next *storedSettings) error {
 		if indexOf(old.Roster.Teams, name, teamName) >= 0 || dispatch.Key(name) == dispatch.Key(old.Policy.Fallback) {
 			return invalid("%q is a team or a queue, not a person", name)
 		}
-		if stone := tombstone.New(name); stone.Words == 0 || stone == tombstone.New(tombstone.Mark) {
+		if stone := tombstone.New(name); stone.Words == 0 || len(name) > dispatch.MaxName || stone == tombstone.New(tombstone.Mark) {
 			return invalid("%q is not a name", name)
 		}
+		named, err := d.store.Read(ctx).List(store.Filter{Words: name}, math.MaxInt64, 1)
+		found = len(named) > 0 || len(old.TeamsOf(name)) > 0 || indexOf(old.Roster.People, old.Canonical(name), personName) >= 0
 		for _, spelling := range old.Spellings(name) {
 			next.bury(tombstone.Grave{Stone: tombstone.New(spelling), Teams: old.SecretTeams(name, time.Time{})})
 		}
-		return nil
+		return err
 	})
 	if err != nil {
-		return err
+		return false, err
 	}
-	return d.store.Write(ctx, (*store.Tx).WakeUpkeep)
+	return found, d.store.Write(ctx, (*store.Tx).WakeUpkeep)
 }
 
 // bury adds tombstones, and erases their names from the settings.

@@ -2,7 +2,6 @@ package desk
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,7 +31,7 @@ func (d *Desk) Import(ctx context.Context, who Caller, history []ticket.Ticket, 
 		return counts, err
 	}
 	history = ticket.Sorted(history)
-	if err := identify(history); err != nil {
+	if err := checkHistory(history); err != nil {
 		return counts, err
 	}
 	for batch := range slices.Chunk(history, importBatch) {
@@ -44,25 +43,16 @@ func (d *Desk) Import(ctx context.Context, who Caller, history []ticket.Ticket, 
 	return counts, d.Audit(ctx, who, "history imported", fmt.Sprintf("%d added, %d updated", counts.Added, counts.Updated))
 }
 
-// identify checks the tickets, and gives those without an id one that the same file will give them again.
-func identify(history []ticket.Ticket) error {
-	seen := make(map[string]int, len(history))
+func checkHistory(history []ticket.Ticket) error {
+	seen := make(map[string]bool, len(history))
 	for i := range history {
 		t := &history[i]
-		if t.ID == "" {
-			filed, err := json.Marshal(t.AsFiled())
-			if err != nil {
-				return err
-			}
-			hash := hashOf(string(filed))[:16]
-			seen[hash]++
-			t.ID = fmt.Sprintf("%s-%d", hash, seen[hash])
-		} else if seen[t.ID]++; seen[t.ID] > 1 {
-			return invalid("two tickets have the id %.100q", t.ID)
-		}
 		if err := checkTicket(t); err != nil {
 			return err
+		} else if seen[t.ID] {
+			return invalid("two tickets have the id %q", t.ID)
 		}
+		seen[t.ID] = true
 	}
 	return nil
 }

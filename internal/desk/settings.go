@@ -1,9 +1,12 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
@@ -60,15 +63,38 @@ func readSettings(r store.Reader) (storedSettings, error) {
 	return stored, err
 }
 
-// refresh takes up the settings that any process has stored.
+// refresh takes up the settings that any process has stored. Callers who wait together share one query.
 func (d *Desk) refresh(ctx context.Context) error {
-	d.refreshing.Lock()
-	defer d.refreshing.Unlock()
-	return d.refreshLocked(ctx)
+	asked := time.Now()
+	r := &d.refreshing
+	r.Lock()
+	defer r.Unlock()
+	if !r.began.After(asked) {
+		r.began = time.Now()
+		r.err = d.readNewSettings(context.WithoutCancel(ctx))
+		r.failing.Store(r.err != nil)
+	}
+	return cmp.Or(r.err, ctx.Err())
 }
 
-func (d *Desk) refreshLocked(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+// freshen is refresh for a request that can do with the last known settings. It does not wait for
+// a database that is known to be away.
+func (d *Desk) freshen(ctx context.Context) {
+	if !d.refreshing.failing.Load() {
+		_ = d.refresh(ctx) // a started desk logs it, and keeps trying
+	}
+}
+
+// refreshing is the state of the last refresh.
+type refreshing struct {
+	sync.Mutex
+	began   time.Time
+	err     error
+	failing atomic.Bool
+}
+
+func (d *Desk) readNewSettings(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
 	head, err := d.store.Read(ctx).Head()
 	if err != nil {

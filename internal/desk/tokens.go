@@ -31,16 +31,13 @@ func hashOf(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Authenticate returns the caller whom a secret stands for, or [ErrToken].
+// Authenticate returns the caller whom a secret stands for, or [ErrToken]. It first takes up
+// what other processes have set, so a revoked token or a new roster holds from the next request.
 func (d *Desk) Authenticate(ctx context.Context, secret string) (Caller, error) {
-	hash := hashOf(secret)
-	who, ok := d.settings.Load().callers[hash]
-	// Another process may have made the token a moment ago. A flood of wrong ones costs one query at a time.
-	if !ok && secret != "" && d.refreshing.TryLock() {
-		_ = d.refreshLocked(ctx) // without the database, the known tokens are all there are
-		d.refreshing.Unlock()
-		who, ok = d.settings.Load().callers[hash]
+	if secret != "" {
+		d.freshen(ctx)
 	}
+	who, ok := d.settings.Load().callers[hashOf(secret)]
 	if !ok {
 		return Caller{}, ErrToken
 	}

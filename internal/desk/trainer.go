@@ -158,6 +158,8 @@ func (d *Desk) isDue(tx *store.Tx, t *trainer) (bool, error) {
 		return false, nil
 	case t.Basis.Forgotten < len(d.settings.Load().stored.Tombstones):
 		return true, nil
+	case tx.Locked.Model != 0 && d.options.Retention > 0 && since > retainedModelAge:
+		return true, nil
 	case tx.Locked.Model != 0 && d.options.RetrainEvery == 0:
 		return false, nil
 	case tx.Locked.Model != 0 && since >= d.options.RetrainEvery:

@@ -52,8 +52,6 @@ func (t *trainingRun) run(ctx context.Context) error {
 		if err := t.train(ctx, forgetting); err != nil {
 			return err
 		}
-	} else if !forgetting && t.options.Retention == 0 {
-		return firsthop.ErrNoResolved
 	}
 	t.history = nil
 	t.progress("tidying", 0, 0)

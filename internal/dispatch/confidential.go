@@ -28,6 +28,9 @@ func (d *Directory) SecretTeams(expert string, since time.Time) []string {
 // last and, until a person has placed it, the one that it seems to be meant for.
 func (d *Directory) Secrets(c *Case) []string {
 	teams := d.SecretTeams(c.Owner(), c.Created)
+	if c.Owner() == "" && c.First != nil { // the team may have been made confidential since
+		teams = union(teams, d.SecretTeams(c.First.Guess, c.Created)...)
+	}
 	for _, seal := range c.Seals {
 		if e := d.entries[Key(seal)]; e != nil && e.team != nil && e.team.Confidential {
 			teams = union(teams, e.team.Name)

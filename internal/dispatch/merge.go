@@ -64,6 +64,9 @@ func (s *Setup) Merge(c *Case, r Report, now time.Time) (cause Cause, decide boo
 			c.Unconfirmed = slices.DeleteFunc(slices.Clone(c.Unconfirmed), func(name string) bool { return s.holds(c, name) })
 		}
 	}
+	if c.Expert != "" {
+		cause = Edited
+	}
 	return cause, decide && c.Status == ticket.Open, nil
 }
 

@@ -88,9 +88,9 @@ func (r Reader) searching(f Filter, before int64, args *arguments) string {
 func terms(r *Record) string {
 	var all strings.Builder
 	all.WriteString(strings.Join(slices.Concat(facets("status", r.Status), facets("stage", r.Stage), facets("expert", dispatch.Key(r.Expert))), " "))
-	texts := slices.AppendSeq([]string{r.ID, r.Title, r.Type, r.Reporter, r.Resolution, r.Description}, maps.Values(r.Fields))
+	texts := slices.AppendSeq([]string{r.ID, r.Title, r.Type, r.Reporter, r.Resolver, r.Resolution, r.Description}, maps.Values(r.Fields))
 	for _, hop := range r.Route {
-		if hop.Note != r.Resolution {
+		if texts = append(texts, hop.Expert); hop.Note != r.Resolution {
 			texts = append(texts, hop.Note)
 		}
 	}
