@@ -75,6 +75,7 @@ func run() int {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 
 	root, started := newRootCommand(), false
+	root.SetIn(interruptible{ctx, os.Stdin})
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
