@@ -56,6 +56,7 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 	root.AddCommand(newBackupCommand())
 	root.AddCommand(newRestoreCommand())
 	root.AddCommand(newForgetCommand())
+	groupCommands(root)
 	return root
 }
 
