@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"os"
 
@@ -59,15 +58,9 @@ func readYAML(cmd *cobra.Command, path string, v any) error {
 	return nil
 }
 
-// readWhole refuses an empty file, which is more often a broken pipe than a wish to delete everything.
-func readWhole(cmd *cobra.Command, path string) (text []byte, err error) {
+func readWhole(cmd *cobra.Command, path string) ([]byte, error) {
 	if path == "-" {
-		text, err = io.ReadAll(cmd.InOrStdin())
-	} else {
-		text, err = os.ReadFile(path)
+		return io.ReadAll(cmd.InOrStdin())
 	}
-	if err == nil && len(text) == 0 {
-		err = inFiles([]string{path}, errors.New("it is empty"))
-	}
-	return text, err
+	return os.ReadFile(path)
 }

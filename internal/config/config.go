@@ -74,7 +74,7 @@ func Load(path string) (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	if err = Decode(text, &c); err == nil {
+	if err = Decode(text, &c); err == nil || errors.Is(err, errEmpty) {
 		err = c.Check()
 	}
 	if err != nil {
@@ -110,12 +110,16 @@ func (c *Config) Check() error {
 	return cmp.Or(err, firsthop.Check(c.Training.Options()))
 }
 
+var errEmpty = errors.New("it holds no settings; {} stands for none")
+
 // Decode reads YAML or JSON into v. Its errors give a line, and never quote the file, which may hold a secret.
 func Decode(text []byte, v any) error {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	var keys map[string]any
 	err := yaml.Unmarshal(text, &keys)
-	if err == nil && len(keys) > 0 { // a file of comments would empty v
+	if err == nil && keys == nil {
+		return errEmpty
+	} else if err == nil {
 		err = yaml.UnmarshalWithOptions(text, v, yaml.Strict())
 	}
 	if err != nil {

@@ -1,9 +1,9 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/store"
@@ -50,8 +50,16 @@ func (d *Desk) setPolicy(ctx context.Context, who Caller, right Right, changes m
 			}
 			next.Configured = configured
 		}
-		if next.Policy, err = next.Policy.With(changes); err != nil || next.Policy.Precision == old.Policy.Precision {
+		if next.Policy, err = next.Policy.With(changes); err != nil {
 			return err
+		}
+		if err := d.checkTeamModes(ctx, old, next.Policy); configured != "" && err != nil {
+			d.log.Warn("a team's mode has no effect yet", "error", err) // the file may come before the roster
+		} else if err != nil {
+			return err
+		}
+		if next.Policy.Precision == old.Policy.Precision {
+			return nil
 		}
 		head, err := d.store.Read(ctx).Head()
 		next.Guard = guard{Since: head.Place} // what was measured was for another target
@@ -59,57 +67,16 @@ func (d *Desk) setPolicy(ctx context.Context, who Caller, right Right, changes m
 	})
 }
 
-// Rules returns the rules, in the order in which their pins count.
-func (d *Desk) Rules(who Caller) ([]dispatch.Rule, error) {
-	if err := who.Check(ToView); err != nil {
-		return nil, err
+// checkTeamModes refuses a new mode for a name that is neither on the roster nor in the history:
+// a misspelt pause would pause nothing.
+func (d *Desk) checkTeamModes(ctx context.Context, old *settings, next dispatch.Policy) error {
+	for team := range next.TeamModes {
+		if old.Policy.TeamModes[team] != "" || len(old.TeamsOf(team)) > 0 {
+			continue
+		}
+		if resolved, err := d.store.Read(ctx).ResolvedCount(old.Spellings(team), 1); err != nil || resolved == 0 {
+			return cmp.Or(err, invalid("there is no team %q on the roster or in the history", team))
+		}
 	}
-	return clone(append([]dispatch.Rule{}, d.settings.Load().Rules...))
-}
-
-// SetRules replaces all rules.
-func (d *Desk) SetRules(ctx context.Context, who Caller, rules []dispatch.Rule) error {
-	return d.editSettings(ctx, who, ToDispatch, &store.Event{Kind: "rules replaced"}, func(_ *settings, next *storedSettings) error {
-		next.Rules = rules
-		return nil
-	})
-}
-
-// SetRule adds a rule at the end, or replaces the one of its name.
-func (d *Desk) SetRule(ctx context.Context, who Caller, rule dispatch.Rule) error {
-	return d.editSettings(ctx, who, ToDispatch, &store.Event{Kind: "rule set", Note: rule.Name}, func(_ *settings, next *storedSettings) error {
-		next.Rules = put(next.Rules, rule, ruleName)
-		return nil
-	})
-}
-
-// DeleteRule deletes a rule.
-func (d *Desk) DeleteRule(ctx context.Context, who Caller, name string) error {
-	return d.editSettings(ctx, who, ToDispatch, &store.Event{Kind: "rule deleted", Note: name}, func(_ *settings, next *storedSettings) (err error) {
-		next.Rules, err = remove(next.Rules, "rule", name, ruleName)
-		return err
-	})
-}
-
-func ruleName(r dispatch.Rule) string { return r.Name }
-
-func indexOf[T any](list []T, name string, nameOf func(T) string) int {
-	return slices.IndexFunc(list, func(item T) bool { return dispatch.Key(nameOf(item)) == dispatch.Key(name) })
-}
-
-// put replaces the item of the same name, or else appends.
-func put[T any](list []T, item T, nameOf func(T) string) []T {
-	if i := indexOf(list, nameOf(item), nameOf); i >= 0 {
-		list[i] = item
-		return list
-	}
-	return append(list, item)
-}
-
-func remove[T any](list []T, kind, name string, nameOf func(T) string) ([]T, error) {
-	i := indexOf(list, name, nameOf)
-	if i < 0 {
-		return nil, notFound(kind, name)
-	}
-	return slices.Delete(list, i, i+1), nil
+	return nil
 }

@@ -57,12 +57,14 @@ func (d *Desk) DeleteTeam(ctx context.Context, who Caller, name string) error {
 	})
 }
 
-// SetRota gives a team the text of an iCalendar file, or with no text takes its rota away.
+// SetRota gives a team the text of an iCalendar file.
 func (d *Desk) SetRota(ctx context.Context, who Caller, team, calendar string) error {
 	return d.editRoster(ctx, who, store.Event{Kind: "rota set", Expert: team}, func(r *dispatch.Roster) error {
 		i := indexOf(r.Teams, team, teamName)
 		if i < 0 {
 			return notFound("team", team)
+		} else if calendar == "" {
+			return invalid("the calendar is empty")
 		}
 		r.Teams[i].Rota = calendar
 		return nil

@@ -109,7 +109,7 @@ func (d *Desk) Train(ctx context.Context, who Caller, recipe *store.Recipe, prog
 			}
 			return nil
 		}
-		progress.Report(t.Stage, t.Done, t.Total)
+		progress.Report("in another process: "+t.Stage, t.Done, max(t.Total, 1))
 		err = cmp.Or(err, sleep(ctx, heartbeat/4))
 	}
 	return err
@@ -190,7 +190,7 @@ func (d *Desk) trainLeased(ctx context.Context, claimed trainer, progress learn.
 		latest.Store(&Training{Stage: stage, Done: done, Total: total})
 		progress.Report(stage, done, total)
 	}}
-	run.progress("reading the tickets", 0, 0)
+	latest.Store(&claimed.Training)
 	running, cancel := context.WithCancel(ctx)
 	var beating sync.WaitGroup
 	beating.Go(func() {

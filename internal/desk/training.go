@@ -54,7 +54,6 @@ func (t *trainingRun) run(ctx context.Context) error {
 		}
 	}
 	t.history = nil
-	t.progress("tidying", 0, 0)
 	err := t.dropModels(ctx, t.resolved == 0)
 	if err == nil && forgetting {
 		err = cmp.Or(t.trimLessons(ctx, t.basis.Place), t.store.Purge(ctx))
@@ -132,7 +131,7 @@ func (t *trainingRun) train(ctx context.Context, forgetting bool) error {
 		return err
 	}
 	version.Ranker, version.Trained = model.Ranker(), now()
-	t.progress("storing the model", 0, 0)
+	t.progress("storing the model", 0, 1)
 	var file bytes.Buffer
 	if err := model.Write(&file); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -40,3 +41,6 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	*d = Duration(span)
 	return nil
 }
+
+// UnmarshalJSON also takes a bare 0.
+func (d *Duration) UnmarshalJSON(text []byte) error { return d.UnmarshalText(bytes.Trim(text, `"`)) }

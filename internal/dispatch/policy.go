@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -51,9 +53,21 @@ type Policy struct {
 
 // Priority sets the clocks of tickets whose priority or severity holds one of the words in Match.
 type Priority struct {
-	Match   []string `json:"match"`
+	Match   []Label  `json:"match"`
 	Timeout Duration `json:"timeout,omitempty"`
 	SLA     Duration `json:"sla,omitempty"`
+}
+
+// Label is a priority's name, which may be written as a number.
+type Label string
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (l *Label) UnmarshalJSON(text []byte) error {
+	if _, err := strconv.Atoi(string(text)); err == nil {
+		*l = Label(text)
+		return nil
+	}
+	return json.Unmarshal(text, (*string)(l))
 }
 
 // DefaultPolicy changes nothing outside the service.
@@ -62,9 +76,9 @@ func DefaultPolicy() Policy {
 		Mode: ModeSuggest, Precision: 0.8, Holdout: 0.05, MaxHops: 5, Fallback: "fallback",
 		InactiveAfter: 90 * Day, Timeout: Duration(4 * time.Hour), EscalateAt: 0.8,
 		Priorities: []Priority{
-			{Match: []string{"critical", "blocker", "highest", "urgent", "disaster", "p0", "p1", "1"}, Timeout: Duration(15 * time.Minute)},
-			{Match: []string{"high", "major", "p2", "2"}, Timeout: Duration(time.Hour)},
-			{Match: []string{"low", "lowest", "minor", "trivial", "p4", "p5", "4", "5"}, Timeout: Day},
+			{Match: []Label{"critical", "blocker", "highest", "urgent", "disaster", "p0", "p1", "1"}, Timeout: Duration(15 * time.Minute)},
+			{Match: []Label{"high", "major", "p2", "2"}, Timeout: Duration(time.Hour)},
+			{Match: []Label{"low", "lowest", "minor", "trivial", "p4", "p5", "4", "5"}, Timeout: Day},
 		},
 	}
 }
@@ -75,12 +89,7 @@ func (p Policy) With(changes map[string]any) (changed Policy, err error) {
 	if err := convert(p, &all); err != nil {
 		return changed, err
 	}
-	for name, value := range changes {
-		all[name] = value
-		if slices.Contains([]string{"timeout", "sla", "inactive_after"}, name) && fmt.Sprint(value) == "0" {
-			all[name] = "0"
-		}
-	}
+	maps.Copy(all, changes)
 	if err := convert(all, &changed); errors.Is(err, ErrInvalid) {
 		return changed, err
 	} else if err != nil {
@@ -103,6 +112,9 @@ func convert(from, to any) error {
 func (p *Policy) Check() error {
 	modes := []Mode{ModeSuggest, ModeAuto, ModePaused}
 	for team, mode := range p.TeamModes {
+		if err := CheckName("a team's name", team); err != nil {
+			return err
+		}
 		if !slices.Contains(modes, mode) {
 			return invalid("the mode of team %q must be suggest, auto or paused, not %q", team, mode)
 		}
@@ -159,8 +171,8 @@ func field(t *ticket.Ticket, name string) string {
 	return ""
 }
 
-func containsAny(words, phrases []string) bool {
-	return slices.ContainsFunc(phrases, func(p string) bool { return phrase.Contains(words, p) })
+func containsAny[T ~string](words []string, phrases []T) bool {
+	return slices.ContainsFunc(phrases, func(p T) bool { return phrase.Contains(words, string(p)) })
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -1,20 +1,20 @@
 package dispatch
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/emersion/go-ical"
-	"github.com/teambition/rrule-go"
 
 	"github.com/firsthop/firsthop/internal/phrase"
 )
 
 // RotaDays is how far ahead a [Setup] works out who is on call.
 const RotaDays = 14
+
+// maxSeries bounds the work of reading a rota.
+const maxSeries = 500
 
 // turn is one person's time on call.
 type turn struct {
@@ -28,12 +28,15 @@ func readRota(team *entry, now time.Time) ([]turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := decodeEvents(team.team.Rota)
+	events, err := rotaEvents(team.team)
 	if err != nil {
-		return nil, invalid("the rota is not an iCalendar file: %v", err)
+		return nil, err
 	}
-	moved := map[string][]ical.Prop{} // by UID, the occurrences that another event replaces
+	moved, series := map[string][]ical.Prop{}, 0 // by UID, the occurrences that another event replaces
 	for _, event := range events {
+		if series += len(event.Props.Values(ical.PropRecurrenceRule)); series > maxSeries {
+			return nil, invalid("the rota has more than %d repeating events", maxSeries)
+		}
 		uid := text(event, ical.PropUID)
 		moved[uid] = append(moved[uid], event.Props.Values(ical.PropRecurrenceID)...)
 	}
@@ -60,7 +63,7 @@ func readRota(team *entry, now time.Time) ([]turn, error) {
 func (d *Directory) CheckRotas(teams []string, now time.Time) error {
 	for _, name := range teams {
 		team := d.entries[Key(name)]
-		events, _ := decodeEvents(team.team.Rota) // NewSetup has read it
+		events, _ := rotaEvents(team.team) // NewSetup has read it
 		for _, event := range events {
 			spans, _ := occurrences(event, nil, time.UTC, span{now, now.AddDate(1, 0, 0)})
 			if len(spans) > 0 && len(namedIn(event, team.members)) == 0 {
@@ -69,19 +72,6 @@ func (d *Directory) CheckRotas(teams []string, now time.Time) error {
 		}
 	}
 	return nil
-}
-
-func decodeEvents(calendar string) (events []ical.Event, err error) {
-	defer func() { // the decoder indexes past the end of a line that stops inside a parameter
-		if recover() != nil {
-			err = errors.New("a line is cut short")
-		}
-	}()
-	decoded, err := ical.NewDecoder(strings.NewReader(strings.TrimLeft(calendar, "\ufeff \r\n"))).Decode()
-	if err != nil {
-		return nil, err
-	}
-	return decoded.Events(), nil
 }
 
 // namedIn finds the members among an event's attendees or, failing that, in its summary.
@@ -113,71 +103,4 @@ func namedIn(event ical.Event, members []*entry) []*entry {
 		}
 	}
 	return named
-}
-
-// occurrences lists the times at which an event takes place within a window.
-func occurrences(event ical.Event, moved []ical.Prop, zone *time.Location, window span) ([]span, error) {
-	start, errStart := event.DateTimeStart(zone)
-	end, errEnd := event.DateTimeEnd(zone)
-	options, errRule := event.Props.RecurrenceRule()
-	added, errAdded := dates(event.Props.Values(ical.PropRecurrenceDates), zone)
-	if event.Props.Get(ical.PropRecurrenceID) != nil {
-		moved = nil
-	}
-	dropped, errDropped := dates(slices.Concat(event.Props.Values(ical.PropExceptionDates), moved), zone)
-	if err := errors.Join(errStart, errEnd, errRule, errAdded, errDropped); err != nil {
-		return nil, err
-	}
-	if start.Year() < 1970 || end.Before(start) {
-		return nil, errors.New("it needs a start, and an end that is later")
-	}
-	starts := append(added, start)
-	if options != nil {
-		if options.Freq > rrule.DAILY && (options.Freq != rrule.HOURLY || len(options.Byhour) > 0) || len(options.Byminute)+len(options.Bysecond) > 1 {
-			return nil, fmt.Errorf("it repeats too finely for a rota (%s)", options.RRuleString())
-		}
-		options.Dtstart = start
-		rule, err := rrule.NewRRule(*options)
-		if err != nil {
-			return nil, err
-		}
-		starts = append(starts, rule.Between(window.from.Add(start.Sub(end)-time.Hour), window.to, true)...)
-	}
-	// Lengths are on the wall clock, so that handovers stay put when the clocks change.
-	length := int(wall(end.In(start.Location())).Sub(wall(start)).Seconds())
-	var spans []span
-	for _, from := range starts {
-		to := time.Date(from.Year(), from.Month(), from.Day(), from.Hour(), from.Minute(), from.Second()+length, 0, from.Location())
-		if to.After(window.from) && from.Before(window.to) && !slices.ContainsFunc(dropped, from.Equal) {
-			spans = append(spans, span{from, to})
-		}
-	}
-	return spans, nil
-}
-
-func wall(t time.Time) time.Time {
-	_, offset := t.Zone()
-	return t.UTC().Add(time.Duration(offset) * time.Second)
-}
-
-func dates(props []ical.Prop, zone *time.Location) ([]time.Time, error) {
-	var all []time.Time
-	for _, prop := range props {
-		for value := range strings.SplitSeq(prop.Value, ",") {
-			prop.Value = value
-			date, err := prop.DateTime(zone)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, date)
-		}
-	}
-	return all, nil
-}
-
-func text(event ical.Event, name string) string {
-	if prop := event.Props.Get(name); prop != nil {
-		return prop.Value
-	}
-	return ""
 }

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"bufio"
+	"crypto/x509"
+	"encoding/pem"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/store"
+)
+
+func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	start := func() (token, log string) {
+		var stderr strings.Builder
+		cmd := exec.Command("firsthop", "serve", "--data", folder, "--listen", "127.0.0.1:0")
+		cmd.Env, cmd.Stderr = append(os.Environ(), "FIRSTHOP_ADMIN_TOKEN="), &stderr
+		out, err := cmd.StdoutPipe()
+		succeeds(t, err)
+		succeeds(t, cmd.Start())
+		for lines := bufio.NewScanner(out); lines.Scan() && !strings.HasPrefix(lines.Text(), "Listening"); {
+			token = regexp.MustCompile(`fh_\w+`).FindString(lines.Text())
+		}
+		succeeds(t, cmd.Process.Signal(os.Interrupt))
+		succeeds(t, cmd.Wait())
+		return token, stderr.String()
+	}
+	token, log := start()
+	if again, _ := start(); token == "" || again != "" || strings.Contains(log, token) || !strings.Contains(log, "firsthop import") {
+		t.Fatalf("printed %q and then %q, and logged %s", token, again, log)
+	}
+	if stored, err := os.ReadFile(filepath.Join(folder, store.File)); err != nil || strings.Contains(string(stored), token) {
+		t.Errorf("the token is stored as it is, or: %v", err)
+	}
+	d, err := desk.Open(t.Context(), desk.Options{Location: store.Location{Folder: folder}})
+	succeeds(t, err)
+	defer d.Close()
+	if who, err := d.Authenticate(t.Context(), token); err != nil || who.Role != desk.Admin {
+		t.Errorf("the token is %+v: %v", who, err)
+	}
+}
+
+func TestTheDemoOverTLS(t *testing.T) {
+	t.Parallel()
+	lender := httptest.NewTLSServer(http.NotFoundHandler()) // for its certificate, and a client that trusts it
+	defer lender.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	succeeds(t, err)
+	both := filepath.Join(t.TempDir(), "tls.pem")
+	succeeds(t, os.WriteFile(both, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
+	s := serve(t, "firsthop", "serve", "--demo", "--tls-cert", both, "--tls-key", both)
+	s.Client = lender.Client()
+	var status desk.Status
+	succeeds(t, s.Call(t.Context(), "GET /v1/status", nil, &status))
+	if !strings.HasPrefix(s.URL, "https://") || status.Model == 0 || status.Open["waiting"] == 0 || status.Decided == 0 {
+		t.Errorf("%s has the status %+v", s.URL, status)
+	}
+	_, err = s.Stop()
+	succeeds(t, err)
+}

@@ -1,0 +1,69 @@
+package dispatch_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/firsthop/firsthop/internal/dispatch"
+)
+
+// calendar wraps lines in an event. An empty line starts the next event.
+func calendar(lines ...string) string {
+	events := strings.ReplaceAll(strings.Join(lines, "\r\n"), "\r\n\r\n", "\r\nEND:VEVENT\r\nBEGIN:VEVENT\r\n")
+	return "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\n" + events + "\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"
+}
+
+// weekly alternates between two people, handing over on Mondays at 9 in Paris.
+var weekly = calendar(
+	"UID:1", "DTSTART;TZID=Europe/Paris:20250106T090000", "DTEND;TZID=Europe/Paris:20250113T090000", "RRULE:FREQ=WEEKLY;INTERVAL=2",
+	"EXDATE;TZID=Europe/Paris:20260105T090000,20260119T090000", "SUMMARY:On call - Ana Lopez", "",
+	"UID:2", "DTSTART;TZID=Europe/Paris:20250113T090000", "DURATION:P7D", "RRULE:FREQ=WEEKLY;INTERVAL=2", "ATTENDEE:mailto:bo@example.org", "SUMMARY:Ana's cover", "",
+	"UID:2", "RECURRENCE-ID;TZID=Europe/Paris:20260209T090000", "DTSTART:20260209T090000", "DTEND:20260216T090000", "SUMMARY:ana", "",
+	"UID:3", "STATUS:CANCELLED", "DTSTART;VALUE=DATE:20260304", "SUMMARY:bo")
+
+func withRota(rota string, now time.Time) (*dispatch.Setup, error) {
+	team := dispatch.Team{Name: "ops", Members: []string{"ana", "Ana Lopez", "bo"}, Rota: rota, TimeZone: "Europe/Paris"}
+	return dispatch.NewSetup(dispatch.DefaultPolicy(), dispatch.Roster{Teams: teams{team}}, nil, now)
+}
+
+func TestWhoIsOnCall(t *testing.T) {
+	outlook := strings.ReplaceAll(weekly, "Europe/Paris", "Romance Standard Time")
+	for _, rota := range []string{weekly, "\ufeff" + strings.ReplaceAll(weekly, "\r", ""), outlook} {
+		for moment, want := range map[string]string{
+			"2026-03-04T12:00:00Z": "Ana Lopez",
+			"2026-03-09T07:59:00Z": "Ana Lopez",
+			"2026-03-09T08:00:00Z": "bo",
+			"2026-03-30T06:59:00Z": "bo", // the clocks went forward the day before
+			"2026-03-30T07:00:00Z": "Ana Lopez",
+			"2026-02-10T12:00:00Z": "ana",              // a swap
+			"2026-01-20T12:00:00Z": "ana,Ana Lopez,bo", // a gap leaves everyone available
+		} {
+			now, _ := time.Parse(time.RFC3339, moment)
+			s, err := withRota(rota, now)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var available []string
+			for _, member := range s.Roster.Teams[0].Members {
+				if s.Away(member, now) == "" {
+					available = append(available, member)
+				}
+			}
+			if got := strings.Join(available, ","); got != want {
+				t.Errorf("at %s: %s, want %s", moment, got, want)
+			}
+		}
+	}
+}
+
+func FuzzRota(f *testing.F) {
+	f.Add(weekly)
+	f.Add("BEGIN:VCALENDAR\nA;B=")
+	f.Add(calendar("DTSTART:19700101T000000Z", "RRULE:FREQ=SECONDLY", "SUMMARY:bo"))
+	f.Fuzz(func(t *testing.T, rota string) {
+		if s, err := withRota(rota, noon); err == nil && s.Away("ops", noon) != "" {
+			t.Error("a rota made its own team unavailable")
+		}
+	})
+}
