@@ -3,22 +3,36 @@ package main
 import (
 	"io"
 	"net"
+	"net/url"
 	"sync"
 	"testing"
+
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// link passes connections on to a server, until it is cut.
+// link passes connections on to a PostgreSQL server, until it is cut.
 type link struct {
 	net.Listener
+	// URL names the same database, by way of the link.
+	URL   string
 	mutex sync.Mutex
 	cut   bool
 	open  []net.Conn
 }
 
-func newLink(t *testing.T, server string) *link {
+func newLink(t *testing.T, database string) *link {
+	server, err := pgconn.ParseConfig(database)
+	succeeds(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	succeeds(t, err)
 	l := &link{Listener: listener}
+	address, err := url.Parse(database)
+	succeeds(t, err)
+	query := address.Query()
+	query.Del("host")
+	query.Del("port")
+	address.Host, address.RawQuery = l.Addr().String(), query.Encode()
+	l.URL = address.String()
 	t.Cleanup(func() { _ = l.Close(); l.set(false) })
 	go func() {
 		for near, err := l.Accept(); err == nil; near, err = l.Accept() {
@@ -28,14 +42,14 @@ func newLink(t *testing.T, server string) *link {
 	return l
 }
 
-func (l *link) join(near net.Conn, server string) {
+func (l *link) join(near net.Conn, server *pgconn.Config) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.cut {
 		_ = near.Close()
 		return
 	}
-	far, err := net.Dial("tcp", server)
+	far, err := net.Dial(pgconn.NetworkAddress(server.Host, server.Port))
 	if err != nil {
 		_ = near.Close()
 		return

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os/exec"
 	"reflect"
 	"strings"
@@ -117,11 +116,8 @@ func TestADatabaseThatGoesAway(t *testing.T) {
 	t.Parallel()
 	location := storetest.Postgres(t)
 	sampleDesk(t, location)
-	address, err := url.Parse(location.URL)
-	succeeds(t, err)
-	link := newLink(t, address.Host)
-	address.Host = link.Addr().String()
-	survivesOutage(t, serve(t, serveCommand(store.Location{URL: address.String()})...), func() { link.set(false) }, func() { link.set(true) })
+	link := newLink(t, location.URL)
+	survivesOutage(t, serve(t, serveCommand(store.Location{URL: link.URL})...), func() { link.set(false) }, func() { link.set(true) })
 }
 
 func TestRetrainingAndABackupFailNoRequest(t *testing.T) {
