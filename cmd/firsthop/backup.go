@@ -45,7 +45,7 @@ func newRestoreCommand() *cobra.Command {
 			return runRestore(cmd, d, args[0], replace)
 		})
 	flags.register(cmd)
-	cmd.Flags().BoolVar(&replace, "replace", false, "replace a desk that has tickets; those whom it forgot stay forgotten")
+	cmd.Flags().BoolVar(&replace, "replace", false, "replace a desk that has tickets; it keeps its tokens, and those whom it forgot stay forgotten")
 	return cmd
 }
 

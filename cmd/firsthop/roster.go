@@ -31,6 +31,9 @@ func newRosterCommand() *cobra.Command {
 				return err
 			}
 			return d.SetRota(cmd.Context(), operator, args[0], string(calendar))
+		}),
+		flags.command("no-rota TEAM", "Take a team's rota away", 1, func(cmd *cobra.Command, d *desk.Desk, args []string) error {
+			return d.DeleteRota(cmd.Context(), operator, args[0])
 		}))
 	flags.register(cmd)
 	return cmd

@@ -98,8 +98,10 @@ func startDesk(ctx context.Context, cmd *cobra.Command, d *desk.Desk, c config.C
 			return err
 		}
 	}
-	if err := d.Configure(ctx, c.Dispatch); err != nil {
-		return err
+	if c.Dispatch != nil {
+		if err := d.Configure(ctx, c.Dispatch); err != nil {
+			return err
+		}
 	}
 	if err := d.Start(ctx); err != nil {
 		return err

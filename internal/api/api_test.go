@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// service is the API over a small desk, with a token for each role's first letter.
+// service is the API over a small desk, with tokens under the first letters of their roles.
 type service struct {
 	*http.ServeMux
 	tokens map[string]string
@@ -104,6 +104,7 @@ var walk = []struct{ route, roles, body string }{
 	{"DELETE /v1/experts/{name}", "da", ""},
 	{"PUT /v1/teams/{name}", "da", `{"members": ["kim"]}`},
 	{"PUT /v1/teams/{name}/rota", "da", calendar},
+	{"DELETE /v1/teams/{name}/rota", "da", ""},
 	{"DELETE /v1/teams/{name}", "da", ""},
 	{"GET /v1/rules", "vda", ""},
 	{"PUT /v1/rules", "da", `{"rules": []}`},

@@ -61,6 +61,7 @@ func (s *server) roster() {
 		func(ctx context.Context, who desk.Caller, in *rotaInput) (*none, error) {
 			return nil, s.desk.SetRota(ctx, who, in.Name, string(in.RawBody))
 		})
+	s.byName(endpoint{pattern: "DELETE /v1/teams/{name}/rota", summary: "Take a team's rota away", right: desk.ToDispatch}, s.desk.DeleteRota)
 }
 
 // byName adds a route that takes a name, and answers with no body.

@@ -18,13 +18,13 @@ import (
 	"github.com/firsthop/firsthop/internal/store"
 )
 
-// Config is the one configuration file. docs/service-configuration.md describes each key.
+// Config is the one configuration file. docs/service-operations.md describes each key.
 type Config struct {
 	Listen   string `json:"listen"`
 	TLS      TLS    `json:"tls"`
 	Data     string `json:"data"`
 	Database string `json:"database"`
-	// Dispatch holds settings of a [dispatch.Policy]. Those left out stay as the desk has them.
+	// Dispatch holds settings of a [dispatch.Policy]. It is nil only without a file.
 	Dispatch  map[string]any    `json:"dispatch"`
 	Training  Training          `json:"training"`
 	Retention dispatch.Duration `json:"retention"`
@@ -76,6 +76,9 @@ func Load(path string) (Config, error) {
 	}
 	if err = Decode(text, &c); err == nil || errors.Is(err, errEmpty) {
 		err = c.Check()
+	}
+	if c.Dispatch == nil {
+		c.Dispatch = map[string]any{}
 	}
 	if err != nil {
 		return c, fmt.Errorf("%s: %w", path, err)

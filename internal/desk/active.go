@@ -104,7 +104,9 @@ func (d *Desk) catchUp(ctx context.Context, m *activeModel) error {
 	defer m.learning.Unlock()
 	for {
 		began := time.Now()
-		lessons, err := d.store.Read(ctx).Lessons(m.place, page)
+		limited, cancel := context.WithTimeout(ctx, patience)
+		lessons, err := d.store.Read(limited).Lessons(m.place, page)
+		cancel()
 		if err != nil || len(lessons) == 0 {
 			return err
 		}

@@ -19,14 +19,15 @@ func (d *Desk) Backup(ctx context.Context, who Caller, w io.Writer) error {
 }
 
 // Restore replaces the desk with a backup, wholly or not at all. A desk with tickets is replaced
-// only if replace is set. Its tombstones stay: if the backup lacks any, erase is true, and the
-// next training run removes those people again.
+// only if replace is set, and keeps its tokens, so that a revoked one does not come back. Tombstones
+// stay too: if the backup lacks any, erase is true, and the next training run removes those people again.
 func (d *Desk) Restore(ctx context.Context, who Caller, backup io.Reader, replace bool) (erase bool, err error) {
 	if err := who.Check(ToAdminister); err != nil {
 		return false, err
 	}
 	err = d.store.WriteAlone(ctx, func(tx *store.Tx) error {
-		if tx.Locked.Tickets > 0 && !replace {
+		inUse := tx.Locked.Tickets > 0
+		if inUse && !replace {
 			return fmt.Errorf("%w: this desk has tickets, which restoring would replace", ErrConflict)
 		}
 		before, err := readSettings(tx.Reader)
@@ -38,6 +39,9 @@ func (d *Desk) Restore(ctx context.Context, who Caller, backup io.Reader, replac
 		}
 		restored, errSettings := readSettings(tx.Reader)
 		state, errState := readTrainer(tx.Reader)
+		if inUse {
+			restored.Tokens = before.Tokens
+		}
 		restored.bury(before.Tombstones...)
 		state.Holder, erase = 0, state.Basis.Forgotten < len(restored.Tombstones)
 		s, err := d.newSettings(restored, 0)

@@ -32,9 +32,11 @@ func (dr *draft) needsDecision(cause dispatch.Cause) { dr.decide, dr.cause = tru
 // its event, its lesson and its outside actions together. If edit gives [dispatch.ErrAlready],
 // nothing is stored and changed is false.
 func (d *Desk) change(ctx context.Context, who Caller, id string, edit func(*draft) error) (record *store.Record, changed bool, err error) {
-	if err := dispatch.CheckName("the ticket's id", id); err != nil {
+	if err := cmp.Or(dispatch.CheckName("the ticket's id", id), d.away()); err != nil {
 		return nil, false, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	lock := &d.ticketLocks[maphash.String(d.lockSeed, id)%uint64(len(d.ticketLocks))]
 	lock.Lock()
 	defer lock.Unlock()

@@ -30,10 +30,13 @@ var (
 	ErrNoModel     = errors.New("there is no model yet: import a history with \"firsthop import FILE\", or resolve a first ticket")
 )
 
+// patience is how long a short piece of work waits for the database.
+const patience = 15 * time.Second
+
 // Options set up a desk. Only Location is needed.
 type Options struct {
 	Location store.Location
-	// Recipe trains new models. Without a ranker, the active model's recipe is used again.
+	// Recipe trains new models. Without one, the active model's recipe is used again.
 	Recipe store.Recipe
 	// RetrainEvery and Retention, the age at which ended tickets are deleted, are zero for never.
 	RetrainEvery, Retention time.Duration

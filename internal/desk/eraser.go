@@ -121,6 +121,7 @@ var escapes = strings.NewReplacer(`\n`, " ", `\r`, " ", `\t`, " ", `\u003c`, " "
 
 func (e *eraser) settings(s *storedSettings) bool {
 	e.names(&s.Policy.EscalateTo)
+	maps.DeleteFunc(s.Policy.TeamModes, func(name string, _ dispatch.Mode) bool { return e.is(name) })
 	s.Tokens = slices.DeleteFunc(s.Tokens, func(t storedToken) bool { return e.is(t.Name) })
 	s.Roster.People = slices.DeleteFunc(s.Roster.People, func(p dispatch.Person) bool { return e.is(p.Name) })
 	for i := range s.Roster.People {
@@ -141,8 +142,8 @@ func (e *eraser) settings(s *storedSettings) bool {
 		e.texts(&r.Name)
 	}
 	s.Rules = slices.DeleteFunc(s.Rules, func(r dispatch.Rule) bool {
-		conditions := slices.AppendSeq(slices.Clone(r.Words), maps.Values(r.Fields))
-		return slices.ContainsFunc(conditions, e.is) || r.Pin == "" && len(r.Exclude) == 0
+		conditions := slices.AppendSeq(append([]string{r.Type}, r.Words...), maps.Values(r.Fields))
+		return slices.ContainsFunc(conditions, e.mentions) || r.Pin == "" && len(r.Exclude) == 0
 	})
 	return e.changed
 }

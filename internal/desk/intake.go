@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -21,7 +20,7 @@ func (d *Desk) File(ctx context.Context, who Caller, t ticket.Ticket) (record *s
 		right = ToDispatch
 	}
 	t.ID, t.Created = cmp.Or(t.ID, rand.Text()), cmp.Or(t.Created, now())
-	if err := cmp.Or(who.Check(right), checkTicket(&t), checkText(&t)); err != nil {
+	if err := cmp.Or(who.Check(right), checkTicket(&t), checkLive(&t)); err != nil {
 		return nil, false, err
 	}
 	return d.change(ctx, who, t.ID, func(dr *draft) error {
@@ -106,40 +105,6 @@ func (d *Desk) Edit(ctx context.Context, who Caller, id string, edit Edit) (*sto
 		if t.Status == ticket.Open {
 			dr.needsDecision(dispatch.Edited)
 		}
-		return cmp.Or(checkText(t), checkFields(t))
+		return checkLive(t)
 	})
-}
-
-// maxFields bounds a ticket that is edited again and again.
-const maxFields = 1000
-
-func checkFields(t *ticket.Ticket) error {
-	if len(t.Fields) > maxFields {
-		return invalid("a ticket has at most %d fields", maxFields)
-	}
-	return nil
-}
-
-func checkText(t *ticket.Ticket) error {
-	if t.Title == "" && t.Description == "" && t.Type == "" && len(t.Fields) == 0 {
-		return invalid("a ticket needs a title, a description, a type or fields")
-	}
-	return nil
-}
-
-func checkTicket(t *ticket.Ticket) error {
-	err := cmp.Or(dispatch.CheckName("its id", t.ID), checkFields(t))
-	if !slices.Contains([]ticket.Status{"", ticket.Open, ticket.Closed, ticket.Cancelled}, t.Status) {
-		err = invalid("status must be open, closed or cancelled, not %q", t.Status)
-	}
-	if t.Resolver != "" {
-		err = cmp.Or(err, dispatch.CheckName("the resolver", t.Resolver))
-	}
-	for _, hop := range t.Route {
-		err = cmp.Or(err, dispatch.CheckName("an expert on the route", hop.Expert))
-	}
-	if err != nil {
-		return fmt.Errorf("%w (ticket %.100q)", err, t.ID)
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/store"
@@ -17,54 +18,69 @@ func (d *Desk) Policy(who Caller) (dispatch.Policy, error) {
 	return clone(d.settings.Load().Policy)
 }
 
-// SetPolicy replaces some of the policy's settings, which go by their JSON names.
+// SetPolicy replaces some of the policy's settings, which go by their JSON names. Nil stands for the default.
 func (d *Desk) SetPolicy(ctx context.Context, who Caller, changes map[string]any) error {
-	return d.setPolicy(ctx, who, ToAdminister, changes, "")
+	return d.setPolicy(ctx, who, ToAdminister, changes)
 }
 
 // Pause stops all dispatching. A dispatcher may pause; only an administrator can go on.
 func (d *Desk) Pause(ctx context.Context, who Caller) error {
-	return d.setPolicy(ctx, who, ToDispatch, map[string]any{"mode": dispatch.ModePaused}, "")
+	return d.setPolicy(ctx, who, ToDispatch, map[string]any{"mode": dispatch.ModePaused})
 }
 
-// Configure applies the settings of a configuration file, unless they are those that it gave last
-// time. So of an edit to the file and a change through the API, the later one holds.
-func (d *Desk) Configure(ctx context.Context, changes map[string]any) error {
-	text, err := json.Marshal(changes)
-	if err != nil || len(changes) == 0 {
+func (d *Desk) setPolicy(ctx context.Context, who Caller, right Right, changes map[string]any) error {
+	var event store.Event
+	return d.editSettings(ctx, who, right, &event, func(old *settings, next *storedSettings) error {
+		if err := d.changePolicy(ctx, next, changes, &event); err != nil {
+			return err
+		}
+		return d.checkTeamModes(ctx, old, next.Policy)
+	})
+}
+
+// Configure applies the policy settings that have changed in a configuration file since it was last
+// applied; one that was taken out returns to its default. So of an edit to the file and a change
+// through the API, the later holds, and a restart does not undo a pause.
+func (d *Desk) Configure(ctx context.Context, file map[string]any) error {
+	var event store.Event
+	return d.editSettings(ctx, Operator("configuration"), ToAdminister, &event, func(old *settings, next *storedSettings) error {
+		changes := map[string]any{}
+		for name := range old.stored.Configured {
+			changes[name] = nil
+		}
+		next.Configured = map[string]string{}
+		for name, value := range file {
+			changes[name], next.Configured[name] = value, hashOf(fmt.Sprint(value))
+			if next.Configured[name] == old.stored.Configured[name] {
+				delete(changes, name)
+			}
+		}
+		if len(changes) == 0 {
+			return dispatch.ErrAlready
+		}
+		err := d.changePolicy(ctx, next, changes, &event)
+		if unknown := d.checkTeamModes(ctx, old, next.Policy); unknown != nil { // the file may come before the roster
+			d.log.Warn("a team's mode has no effect yet", "error", unknown)
+		}
 		return err
-	}
-	return d.setPolicy(ctx, Operator("configuration"), ToAdminister, changes, hashOf(string(text)))
+	})
 }
 
-func (d *Desk) setPolicy(ctx context.Context, who Caller, right Right, changes map[string]any, configured string) error {
-	note, err := json.Marshal(changes)
+func (d *Desk) changePolicy(ctx context.Context, s *storedSettings, changes map[string]any, event *store.Event) error {
+	policy, err := s.Policy.With(changes)
 	if err != nil {
 		return err
 	}
-	event := store.Event{Kind: "policy changed", Note: string(note)}
-	return d.editSettings(ctx, who, right, &event, func(old *settings, next *storedSettings) (err error) {
-		if configured != "" {
-			if next.Configured == configured {
-				return dispatch.ErrAlready
-			}
-			next.Configured = configured
-		}
-		if next.Policy, err = next.Policy.With(changes); err != nil {
-			return err
-		}
-		if err := d.checkTeamModes(ctx, old, next.Policy); configured != "" && err != nil {
-			d.log.Warn("a team's mode has no effect yet", "error", err) // the file may come before the roster
-		} else if err != nil {
-			return err
-		}
-		if next.Policy.Precision == old.Policy.Precision {
-			return nil
-		}
+	if policy.Precision != s.Policy.Precision { // what was measured was for another target
 		head, err := d.store.Read(ctx).Head()
-		next.Guard = guard{Since: head.Place} // what was measured was for another target
-		return err
-	})
+		if err != nil {
+			return err
+		}
+		s.Guard = guard{Since: head.Place}
+	}
+	note, err := json.Marshal(changes)
+	s.Policy, event.Kind, event.Note = policy, "policy changed", string(note)
+	return err
 }
 
 // checkTeamModes refuses a new mode for a name that is neither on the roster nor in the history:

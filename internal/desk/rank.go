@@ -27,7 +27,7 @@ func (d *Desk) Rank(ctx context.Context, who Caller, t ticket.Filed, request fir
 	c := &dispatch.Case{Ticket: ticket.Ticket{
 		ID: t.ID, Created: t.Created, Title: t.Title, Description: t.Description, Type: t.Type, Reporter: t.Reporter, Fields: t.Fields, Route: t.Route,
 	}}
-	if err := cmp.Or(who.Check(ToRank), checkText(&c.Ticket)); err != nil {
+	if err := cmp.Or(who.Check(ToRank), checkLive(&c.Ticket)); err != nil {
 		return nil, err
 	}
 	if request.Explain {
@@ -55,7 +55,7 @@ func (d *Desk) rank(ctx context.Context, who Caller, c *dispatch.Case, cause dis
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	q.Work = &workload{Reader: d.store.Read(ctx)}
+	q.Work = &workload{d.store.Read(ctx), d.away()}
 	decision := s.Decide(q)
 	if request.Explain {
 		d.addReasons(ctx, who, s, q, decision.Experts)

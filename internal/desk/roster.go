@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -17,10 +18,14 @@ func (d *Desk) Roster(who Caller) (dispatch.Roster, error) {
 	return clone(d.settings.Load().Roster)
 }
 
-// SetRoster replaces the whole roster.
+// SetRoster replaces the whole roster. A team that is given no rota keeps the one it has.
 func (d *Desk) SetRoster(ctx context.Context, who Caller, roster dispatch.Roster) error {
-	return d.editRoster(ctx, who, store.Event{Kind: "roster replaced"}, func(r *dispatch.Roster) (err error) {
-		*r, err = clone(roster)
+	return d.editRoster(ctx, who, store.Event{Kind: "roster replaced"}, func(r *dispatch.Roster) error {
+		next, err := clone(roster)
+		for i := range next.Teams {
+			next.Teams[i] = withRota(next.Teams[i], r.Teams)
+		}
+		*r = next
 		return err
 	})
 }
@@ -41,10 +46,10 @@ func (d *Desk) DeletePerson(ctx context.Context, who Caller, name string) error 
 	})
 }
 
-// SetTeam adds a team, or replaces it.
+// SetTeam adds a team, or replaces it. If it is given no rota, it keeps the one it has.
 func (d *Desk) SetTeam(ctx context.Context, who Caller, team dispatch.Team) error {
 	return d.editRoster(ctx, who, store.Event{Kind: "team set", Expert: team.Name}, func(r *dispatch.Roster) error {
-		r.Teams = put(r.Teams, team, teamName)
+		r.Teams = put(r.Teams, withRota(team, r.Teams), teamName)
 		return nil
 	})
 }
@@ -57,14 +62,31 @@ func (d *Desk) DeleteTeam(ctx context.Context, who Caller, name string) error {
 	})
 }
 
+func withRota(team dispatch.Team, before []dispatch.Team) dispatch.Team {
+	if i := indexOf(before, team.Name, teamName); i >= 0 && team.Rota == "" {
+		team.Rota = before[i].Rota
+	}
+	return team
+}
+
 // SetRota gives a team the text of an iCalendar file.
 func (d *Desk) SetRota(ctx context.Context, who Caller, team, calendar string) error {
-	return d.editRoster(ctx, who, store.Event{Kind: "rota set", Expert: team}, func(r *dispatch.Roster) error {
+	if calendar == "" {
+		return cmp.Or(who.Check(ToDispatch), invalid("the calendar is empty"))
+	}
+	return d.editRota(ctx, who, "rota set", team, calendar)
+}
+
+// DeleteRota takes a team's rota away.
+func (d *Desk) DeleteRota(ctx context.Context, who Caller, team string) error {
+	return d.editRota(ctx, who, "rota deleted", team, "")
+}
+
+func (d *Desk) editRota(ctx context.Context, who Caller, kind, team, calendar string) error {
+	return d.editRoster(ctx, who, store.Event{Kind: kind, Expert: team}, func(r *dispatch.Roster) error {
 		i := indexOf(r.Teams, team, teamName)
 		if i < 0 {
 			return notFound("team", team)
-		} else if calendar == "" {
-			return invalid("the calendar is empty")
 		}
 		r.Teams[i].Rota = calendar
 		return nil

@@ -19,8 +19,8 @@ const settingsDocument = "settings"
 // storedSettings is all that people set, and that every replica must agree on.
 type storedSettings struct {
 	Policy dispatch.Policy `json:"policy"`
-	// Configured is the hash of the policy that a configuration file last gave.
-	Configured string            `json:"configured,omitempty"`
+	// Configured holds the hash of each policy setting that a configuration file last gave.
+	Configured map[string]string `json:"configured,omitempty"`
 	Roster     dispatch.Roster   `json:"roster"`
 	Rules      []dispatch.Rule   `json:"rules,omitempty"`
 	Tokens     []storedToken     `json:"tokens,omitempty"`
@@ -71,16 +71,18 @@ func (d *Desk) refresh(ctx context.Context) error {
 	defer r.Unlock()
 	if !r.began.After(asked) {
 		r.began = time.Now()
-		r.err = d.readNewSettings(context.WithoutCancel(ctx))
-		r.failing.Store(r.err != nil)
+		r.err.Store(new(d.readNewSettings(context.WithoutCancel(ctx))))
 	}
-	return cmp.Or(r.err, ctx.Err())
+	return cmp.Or(d.away(), ctx.Err())
 }
 
-// freshen is refresh for a request that can do with the last known settings. It does not wait for
-// a database that is known to be away.
+// away returns the last refresh's error. It spares requests from waiting for a database that does
+// not answer, while a started desk keeps trying.
+func (d *Desk) away() error { return *d.refreshing.err.Load() }
+
+// freshen is refresh for a request that can do with the last known settings.
 func (d *Desk) freshen(ctx context.Context) {
-	if !d.refreshing.failing.Load() {
+	if d.away() == nil {
 		_ = d.refresh(ctx) // a started desk logs it, and keeps trying
 	}
 }
@@ -88,9 +90,8 @@ func (d *Desk) freshen(ctx context.Context) {
 // refreshing is the state of the last refresh.
 type refreshing struct {
 	sync.Mutex
-	began   time.Time
-	err     error
-	failing atomic.Bool
+	began time.Time
+	err   atomic.Pointer[error]
 }
 
 func (d *Desk) readNewSettings(ctx context.Context) error {

@@ -52,10 +52,12 @@ func (d *Desk) step(ctx context.Context, who Caller, right Right, id string, giv
 			return err
 		}
 		dr.event.Kind, dr.event.At, dr.event.Expert, dr.event.Note = kind, step.At, step.Expert, step.Note
-		if r := dr.record; r.Status == ticket.Open && r.Expert == "" {
+		if dr.record.Status != ticket.Open {
+			return nil
+		} else if dr.record.Expert == "" {
 			dr.needsDecision(dispatch.Bounced)
 		}
-		return nil
+		return checkRoute(&dr.record.Ticket)
 	})
 }
 
@@ -71,34 +73,4 @@ func (d *Desk) changeExisting(ctx context.Context, who Caller, right Right, id s
 		return edit(dr)
 	})
 	return record, err
-}
-
-// sweep moves on the tickets whose time has come. Every replica sweeps, and the first to store a change wins.
-func (d *Desk) sweep(ctx context.Context) error {
-	const page = 200
-	for d.settings.Load().Policy.Mode != dispatch.ModePaused {
-		due, err := d.store.Read(ctx).Due(now(), page)
-		for i := 0; i < len(due) && err == nil; i++ {
-			_, err = d.changeExisting(ctx, service, ToDispatch, due[i].ID, (*draft).expire)
-		}
-		if err != nil || len(due) < page {
-			return err
-		}
-	}
-	return nil
-}
-
-func (dr *draft) expire() error {
-	c := &dr.record.Case
-	dr.event.Expert = c.Expert
-	switch due := c.Due(); {
-	case due.IsZero() || due.After(dr.now):
-		return dispatch.ErrAlready
-	case due.Equal(c.Escalates):
-		dr.event.Kind, dr.event.Decision = "escalated", new(dr.Escalate(c, dr.now))
-	default:
-		dr.event.Kind, c.TimesOut = "timed out", time.Time{}
-		dr.needsDecision(dispatch.Bounced)
-	}
-	return nil
 }

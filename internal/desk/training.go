@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/firsthop/firsthop"
@@ -103,7 +104,7 @@ func (t *trainingRun) recipe(forced bool) store.Recipe {
 		return t.incumbent.version.Recipe
 	case t.claimed.Recipe != nil:
 		return *t.claimed.Recipe
-	case t.options.Recipe.Ranker == "" && t.incumbent != nil:
+	case reflect.ValueOf(t.options.Recipe).IsZero() && t.incumbent != nil:
 		return t.incumbent.version.Recipe
 	}
 	return t.options.Recipe

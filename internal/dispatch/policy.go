@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,12 +83,17 @@ func DefaultPolicy() Policy {
 }
 
 // With returns the policy with some settings replaced, which go by their JSON names, and checks it.
+// A nil value stands for the default.
 func (p Policy) With(changes map[string]any) (changed Policy, err error) {
-	all := map[string]any{}
-	if err := convert(p, &all); err != nil {
+	var all, defaults map[string]any
+	if err := errors.Join(convert(p, &all), convert(DefaultPolicy(), &defaults)); err != nil {
 		return changed, err
 	}
-	maps.Copy(all, changes)
+	for name, value := range changes {
+		if all[name] = value; value == nil {
+			all[name] = defaults[name]
+		}
+	}
 	if err := convert(all, &changed); errors.Is(err, ErrInvalid) {
 		return changed, err
 	} else if err != nil {

@@ -111,6 +111,7 @@ func (s *Setup) Reopen(c *Case, step *Step, now time.Time) error {
 	}
 	c.Seals = s.Secrets(c)
 	c.reopen(now)
+	c.Escalates = s.Policy.escalation(&c.Ticket, now)
 	if step.Expert == "" {
 		return nil
 	}

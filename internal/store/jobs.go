@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -70,7 +71,7 @@ func (s *Store) Work(ctx context.Context, w Workers, log *slog.Logger) (stop fun
 		Queues:   map[string]river.QueueConfig{actQueue: {MaxWorkers: 8}, upkeepQueue: {MaxWorkers: 2}},
 		PollOnly: true, FetchPollInterval: 250 * time.Millisecond,
 		JobTimeout: actTimeout, RescueStuckJobsAfter: actTimeout + 5*time.Second, CompletedJobRetentionPeriod: time.Hour,
-		Logger: slog.New(warnings{log.Handler()}),
+		Logger: slog.New(warnings{log.Handler(), rate.NewLimiter(rate.Every(10*time.Second), 5)}),
 	})
 	if err != nil {
 		return nil, err
@@ -91,9 +92,12 @@ func (s *Store) Work(ctx context.Context, w Workers, log *slog.Logger) (stop fun
 	}, nil
 }
 
-// warnings keeps River's routine reports out of the log.
-type warnings struct{ slog.Handler }
+// warnings keeps River's routine reports out of the log, and its complaints during an outage few.
+type warnings struct {
+	slog.Handler
+	limiter *rate.Limiter
+}
 
 func (w warnings) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && w.Handler.Enabled(ctx, level)
+	return level >= slog.LevelWarn && w.Handler.Enabled(ctx, level) && w.limiter.Allow()
 }

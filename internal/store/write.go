@@ -6,7 +6,9 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"time"
 )
 
@@ -65,6 +67,16 @@ type operation struct {
 	done chan error
 }
 
+// run keeps a fault in one write from ending the process, as it would not in its caller's goroutine.
+func (op *operation) run(tx *Tx) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a write panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return op.f(tx)
+}
+
 // Write runs f, and returns once what it wrote is durable, or not written at all. Writes that wait
 // together share a commit. So f must be quick, and may be run again if a neighbour fails.
 func (s *Store) Write(ctx context.Context, f func(*Tx) error) error {
@@ -108,7 +120,7 @@ func (s *Store) commit(batch []*operation) {
 		for i, op := range batch {
 			head, changed := tx.Locked, tx.changed
 			if results[i] = op.ctx.Err(); results[i] == nil {
-				results[i] = op.f(tx)
+				results[i] = op.run(tx)
 			}
 			if results[i] != nil && (tx.changed != changed || errors.Is(results[i], ErrUnavailable)) {
 				spoiler = i

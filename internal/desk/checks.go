@@ -1,0 +1,55 @@
+package desk
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+// These bound a ticket that is edited or passed on again and again.
+const (
+	maxFieldBytes = 1 << 20
+	maxRoute      = 1000
+)
+
+// checkLive is for a ticket that is to be decided on. History is taken as it is.
+func checkLive(t *ticket.Ticket) error {
+	size := 0
+	for name, value := range t.Fields {
+		size += len(name) + len(value)
+	}
+	switch {
+	case t.Title == "" && t.Description == "" && t.Type == "" && len(t.Fields) == 0:
+		return invalid("a ticket needs a title, a description, a type or fields")
+	case size > maxFieldBytes:
+		return invalid("a ticket's fields hold at most %d bytes", maxFieldBytes)
+	}
+	return checkRoute(t)
+}
+
+func checkRoute(t *ticket.Ticket) error {
+	if len(t.Route) > maxRoute {
+		return invalid("an open ticket's route has at most %d hops", maxRoute)
+	}
+	return nil
+}
+
+func checkTicket(t *ticket.Ticket) error {
+	err := dispatch.CheckName("its id", t.ID)
+	if !slices.Contains([]ticket.Status{"", ticket.Open, ticket.Closed, ticket.Cancelled}, t.Status) {
+		err = invalid("status must be open, closed or cancelled, not %q", t.Status)
+	}
+	if t.Resolver != "" {
+		err = cmp.Or(err, dispatch.CheckName("the resolver", t.Resolver))
+	}
+	for _, hop := range t.Route {
+		err = cmp.Or(err, dispatch.CheckName("an expert on the route", hop.Expert))
+	}
+	if err != nil {
+		return fmt.Errorf("%w (ticket %.100q)", err, t.ID)
+	}
+	return nil
+}
