@@ -17,3 +17,21 @@ func Closeness(squares []float32, floor float32) {
 	f32.AddScalar(squares, squares, 1)
 	f32.Reciprocal(squares, squares)
 }
+
+// ClosenessBackward multiplies each gradient by closeness² / distance, which is how fast closeness
+// grows as two points are pulled together. At limit and above, it gives zero.
+func ClosenessBackward(gradient, closeness []float32, limit float32) {
+	closeness = closeness[:len(gradient)]
+	done := 0
+	if lanes := active.lanes; lanes > 0 && len(gradient) >= lanes {
+		active.closenessBackward(&gradient[0], &closeness[0], len(gradient)/lanes, limit)
+		done = len(gradient) / lanes * lanes
+	}
+	for i := done; i < len(gradient); i++ {
+		if a := closeness[i]; a < limit {
+			gradient[i] *= a * a * a / (1 - a)
+		} else {
+			gradient[i] = 0
+		}
+	}
+}

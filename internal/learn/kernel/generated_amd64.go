@@ -51,6 +51,9 @@ func kMax8AVX2(values *float32, places *int32, outRow int, strip *float32, posit
 func closenessAVX2(squares *float32, vectors int, floor float32)
 
 //go:noescape
+func closenessBackwardAVX2(gradient *float32, closeness *float32, vectors int, limit float32)
+
+//go:noescape
 func matMul1AVX512(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 
 //go:noescape
@@ -97,3 +100,6 @@ func kMax8AVX512(values *float32, places *int32, outRow int, strip *float32, pos
 
 //go:noescape
 func closenessAVX512(squares *float32, vectors int, floor float32)
+
+//go:noescape
+func closenessBackwardAVX512(gradient *float32, closeness *float32, vectors int, limit float32)

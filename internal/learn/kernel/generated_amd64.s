@@ -2959,6 +2959,36 @@ vector:
 	VZEROUPPER
 	RET
 
+// func closenessBackwardAVX2(gradient *float32, closeness *float32, vectors int, limit float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·closenessBackwardAVX2(SB), NOSPLIT, $0-28
+	MOVQ         gradient+0(FP), AX
+	MOVQ         closeness+8(FP), CX
+	MOVSS        limit+24(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X1
+	VBROADCASTSS X1, Y1
+	MOVQ         vectors+16(FP), DX
+
+vector:
+	VMOVUPS (CX), Y2
+	VSUBPS  Y0, Y2, Y5
+	VPSRAD  $0x1f, Y5, Y5
+	VSUBPS  Y2, Y1, Y4
+	VMULPS  Y2, Y2, Y3
+	VMULPS  Y2, Y3, Y3
+	VDIVPS  Y4, Y3, Y3
+	VMULPS  (AX), Y3, Y3
+	VANDPS  Y5, Y3, Y3
+	VMOVUPS Y3, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, CX
+	DECQ    DX
+	JNZ     vector
+	VZEROUPPER
+	RET
+
 // func matMul1AVX512(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·matMul1AVX512(SB), NOSPLIT, $0-80
@@ -5936,6 +5966,36 @@ vector:
 	VMOVUPS Z2, (AX)
 	ADDQ    $0x40, AX
 	DECQ    CX
+	JNZ     vector
+	VZEROUPPER
+	RET
+
+// func closenessBackwardAVX512(gradient *float32, closeness *float32, vectors int, limit float32)
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·closenessBackwardAVX512(SB), NOSPLIT, $0-28
+	MOVQ         gradient+0(FP), AX
+	MOVQ         closeness+8(FP), CX
+	MOVSS        limit+24(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X1
+	VBROADCASTSS X1, Z1
+	MOVQ         vectors+16(FP), DX
+
+vector:
+	VMOVUPS (CX), Z2
+	VSUBPS  Z0, Z2, Z5
+	VPSRAD  $0x1f, Z5, Z5
+	VSUBPS  Z2, Z1, Z4
+	VMULPS  Z2, Z2, Z3
+	VMULPS  Z2, Z3, Z3
+	VDIVPS  Z4, Z3, Z3
+	VMULPS  (AX), Z3, Z3
+	VANDPS  Z5, Z3, Z3
+	VMOVUPS Z3, (AX)
+	ADDQ    $0x40, AX
+	ADDQ    $0x40, CX
+	DECQ    DX
 	JNZ     vector
 	VZEROUPPER
 	RET

@@ -79,6 +79,16 @@ func TestClosenessMatchesItsFormula(t *testing.T) {
 		}
 		Closeness(squares, 1e-6)
 		expectClose(t, "closeness", squares, want, 1e-6)
+
+		gradient := noise(random, len(squares))
+		for i, a := range squares {
+			want[i] = 0
+			if distance := 1/float64(a) - 1; a < 0.9 {
+				want[i] = float32(float64(gradient[i]*a*a) / distance)
+			}
+		}
+		ClosenessBackward(gradient, squares, 0.9)
+		expectClose(t, "its gradient", gradient, want, 1e-5)
 	})
 }
 

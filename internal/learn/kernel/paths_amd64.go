@@ -13,7 +13,7 @@ func assemblyPaths() []*path {
 			kMax: [...]kMaxFunc{
 				kMax1AVX512, kMax2AVX512, kMax3AVX512, kMax4AVX512, kMax5AVX512, kMax6AVX512, kMax7AVX512, kMax8AVX512,
 			},
-			closeness: closenessAVX512,
+			closeness: closenessAVX512, closenessBackward: closenessBackwardAVX512,
 		})
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
@@ -25,7 +25,7 @@ func assemblyPaths() []*path {
 			kMax: [...]kMaxFunc{
 				kMax1AVX2, kMax2AVX2, kMax3AVX2, kMax4AVX2, kMax5AVX2, kMax6AVX2, kMax7AVX2, kMax8AVX2,
 			},
-			closeness: closenessAVX2,
+			closeness: closenessAVX2, closenessBackward: closenessBackwardAVX2,
 		})
 	}
 	return found

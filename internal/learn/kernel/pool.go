@@ -19,6 +19,7 @@ type Pooler struct {
 	Stride int
 
 	strip []float32
+	lives []live
 }
 
 // FilterSize is the number of floats in one filter: a bias, then each tap, all 2*Half wide.

@@ -1,8 +1,6 @@
 package nn
 
 import (
-	"math"
-
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
@@ -20,13 +18,13 @@ type Dense struct {
 // NewDense adds a layer with a bias to the layout.
 func NewDense(layout *Layout, in, out int) *Dense {
 	dense := NewLinear(layout, in, out)
-	dense.Bias = layout.Add(1, out, 1/math.Sqrt(float64(in)))
+	dense.Bias = layout.Add(1, out, Bound(in))
 	return dense
 }
 
 // NewLinear adds a layer without a bias.
 func NewLinear(layout *Layout, in, out int) *Dense {
-	return &Dense{Weight: layout.Add(in, out, 1/math.Sqrt(float64(in)))}
+	return &Dense{Weight: layout.Add(in, out, Bound(in))}
 }
 
 // Use must be called before Forward, and again whenever the weights have changed.

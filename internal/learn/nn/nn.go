@@ -5,6 +5,7 @@
 package nn
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
@@ -35,6 +36,9 @@ func (l *Layout) Add(rows, cols int, bound float64) Param {
 	l.Size += (rows*cols + cacheLine - 1) / cacheLine * cacheLine
 	return param
 }
+
+// Bound suits a layer whose outputs each sum the given number of inputs.
+func Bound(inputs int) float64 { return 1 / math.Sqrt(float64(inputs)) }
 
 // Params lists the matrices, in the order in which they were added.
 func (l *Layout) Params() []Param { return l.params }

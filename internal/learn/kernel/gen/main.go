@@ -30,6 +30,7 @@ func main() {
 			w.kMax(k)
 		}
 		w.closeness()
+		w.closenessBackward()
 	}
 	Generate()
 }
@@ -70,6 +71,13 @@ func (w width) integer(value uint32) reg.VecVirtual {
 }
 
 func (w width) float(value float32) reg.VecVirtual { return w.integer(math.Float32bits(value)) }
+
+func (w width) floatParam(name string) reg.VecVirtual {
+	v := w.vector()
+	Load(Param(name), v.AsX())
+	VBROADCASTSS(v.AsX(), v)
+	return v
+}
 
 func param(name string) reg.GPVirtual {
 	r := GP64()
