@@ -57,8 +57,15 @@ func Best[Score cmp.Ordered](scores []Score, top int) []int {
 	return best
 }
 
-// Softmax ranks experts by their log-odds, one score an expert.
-func Softmax(experts []Expert, scores []float32, top int) Ranking {
+// Softmax ranks experts by their log-odds, one score an expert. It lowers the scores of those in the route,
+// and does not ban them: about one bounced ticket in seven goes back to someone who had it.
+func Softmax(experts []Expert, scores []float32, route []ticket.Hop, top int) Ranking {
+	const demotion = 3
+	for i := range experts {
+		if slices.ContainsFunc(route, func(hop ticket.Hop) bool { return hop.Expert == experts[i].Name }) {
+			scores[i] -= demotion
+		}
+	}
 	highest, total := float64(slices.Max(scores)), 0.0
 	for _, score := range scores {
 		total += math.Exp(float64(score) - highest)

@@ -96,7 +96,7 @@ func (r *ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 	for i, score := range scores {
 		scores[i] = r.logOdds(score)
 	}
-	ranking := learn.Softmax(r.saved.Experts, scores, request.Top)
+	ranking := learn.Softmax(r.saved.Experts, scores, t.Route, request.Top)
 	ranking.Unfamiliar = len(terms.features) == 0
 	if request.Explain {
 		words := r.wordsOf(t, terms)

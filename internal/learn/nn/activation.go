@@ -1,9 +1,6 @@
 package nn
 
-import (
-	"math"
-	"math/rand/v2"
-)
+import "math"
 
 // TanhBackward turns the gradient of y = tanh(x) into that of x, in place.
 func TanhBackward(dy, y []float32) {
@@ -12,25 +9,10 @@ func TanhBackward(dy, y []float32) {
 	}
 }
 
-// Dropout zeroes a share of x at random, and scales up the rest to keep the mean.
-func Dropout(x []float32, share float32, random *rand.Rand) {
-	scale := 1 / (1 - share)
-	for i := range x {
-		if random.Float32() < share {
-			x[i] = 0
-		} else {
-			x[i] *= scale
-		}
-	}
-}
-
-// ReLUBackward turns the gradient of y = Dropout(ReLU(x), share) into that of x, in place.
-func ReLUBackward(dy, y []float32, share float32) {
-	scale := 1 / (1 - share)
+// ReLUBackward turns the gradient of y = ReLU(x) into that of x, in place.
+func ReLUBackward(dy, y []float32) {
 	for i, value := range y[:len(dy)] {
-		if value > 0 {
-			dy[i] *= scale
-		} else {
+		if value <= 0 {
 			dy[i] = 0
 		}
 	}

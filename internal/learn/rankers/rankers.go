@@ -9,6 +9,7 @@ import (
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/blend"
 	"github.com/firsthop/firsthop/internal/learn/busiest"
+	"github.com/firsthop/firsthop/internal/learn/cnn"
 	"github.com/firsthop/firsthop/internal/learn/linear"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -29,6 +30,10 @@ type Kind struct {
 var All = []Kind{
 	{Name: "blend", Summary: "text, similar tickets and who works on what now; learns live", Train: blend.Train, Load: blend.Load},
 	{Name: "busiest", Summary: "reads nothing: whoever resolved most lately", Train: busiest.Train, Load: busiest.Load},
+	{Name: "cnn-att", Summary: "the paper's convolutional network with attention", UsesVectors: true, Train: cnn.Attention.Train, Load: cnn.Load},
+	{Name: "cnn", Summary: "the same network without attention", UsesVectors: true, Train: cnn.Plain.Train, Load: cnn.Load},
+	{Name: "abcnn", Summary: "attention, average pooling and a cosine head", UsesVectors: true, Train: cnn.ABCNN.Train, Load: cnn.Load},
+	{Name: "star", Summary: "matches a ticket to past resolutions", UsesVectors: true, Train: cnn.STAR.Train, Load: cnn.Load},
 	{Name: "svm", Summary: "a linear support vector machine on TF-IDF", Train: linear.TrainSVM, Load: linear.LoadSVM},
 	{Name: "lr", Summary: "logistic regression on TF-IDF", Train: linear.TrainLR, Load: linear.LoadLR},
 }

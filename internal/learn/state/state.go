@@ -48,6 +48,18 @@ func (a *Array[T]) UnmarshalBinary(data []byte) error {
 	return err
 }
 
+// Finite reports whether the arrays hold only ordinary numbers.
+func Finite(arrays ...[]float32) bool {
+	for _, array := range arrays {
+		for _, value := range array {
+			if value-value != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

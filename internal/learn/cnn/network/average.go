@@ -53,7 +53,7 @@ func (r *averageRun) pool(i int, x *canvas) {
 	}
 }
 
-func (r *averageRun) output() kernel.Matrix { return r.y }
+func (r *averageRun) output(Dropout) kernel.Matrix { return r.y }
 
 func (r *averageRun) backward(_ []float32, dOutput kernel.Matrix) { r.dy = dOutput }
 

@@ -5,6 +5,7 @@ import "github.com/firsthop/firsthop/internal/learn/kernel"
 // Backward adds the gradient of the last Forward, given that of its log-odds.
 func (p *Pass) Backward(gradient *Gradient, dOdds []float32) {
 	pairs, shape := len(dOdds), p.net.Shape
+	p.sumPooled(gradient)
 	p.dxs.Resize(pairs, p.xs.Cols)
 	p.head.backward(gradient.weights, p.dxs, p.dxq.Resize(pairs, p.xq.Cols), p.xs, p.xq, dOdds)
 

@@ -33,6 +33,8 @@ type Gradient struct {
 	weights []float32
 	used    rowSet
 	rows    []float32 // one for each of used
+	// pooled sums the inputs of the ticket's and the profile's dense layer.
+	pooled [2]rowSum
 }
 
 // NewGradient returns a gradient of zero.

@@ -19,7 +19,7 @@ type headRun interface {
 	backward(gradient []float32, dxs, dxq, xs, xq kernel.Matrix, dOdds []float32)
 }
 
-// Dropout silences a share of the head's hidden units. The zero value silences none.
+// Dropout silences a share of the pooled values and of the head's hidden units. The zero value silences none.
 type Dropout struct {
 	Share  float32
 	Random *rand.Rand
@@ -43,7 +43,7 @@ func newPaperHead(n *Network) *paperHead {
 
 type paperRun struct {
 	*paperHead
-	dropped                        float32
+	dropout                        nn.Dropout
 	mapped, joined, units, classes kernel.Matrix
 	dMapped, dJoined, dUnits       kernel.Matrix
 }
@@ -62,9 +62,7 @@ func (r *paperRun) forward(odds []float32, xs, xq kernel.Matrix, noise Dropout) 
 	}
 	r.hidden.Forward(r.units.Resize(pairs, size), r.joined)
 	f32.ReLUInPlace(r.units.Data)
-	if r.dropped = noise.Share; noise.Share > 0 {
-		nn.Dropout(r.units.Data, noise.Share, noise.Random)
-	}
+	r.dropout.Forward(r.units.Data, noise.Share, noise.Random)
 	r.logits.Forward(r.classes.Resize(pairs, 2), r.units)
 	for i := range odds {
 		odds[i] = r.classes.Data[2*i+1] - r.classes.Data[2*i]
@@ -77,7 +75,8 @@ func (r *paperRun) backward(gradient []float32, dxs, dxq, xs, xq kernel.Matrix, 
 		dClasses.Data[2*i], dClasses.Data[2*i+1] = -d, d
 	}
 	r.logits.Backward(gradient, r.dUnits.Resize(pairs, size), r.units, dClasses)
-	nn.ReLUBackward(r.dUnits.Data, r.units.Data, r.dropped)
+	r.dropout.Backward(r.dUnits.Data)
+	nn.ReLUBackward(r.dUnits.Data, r.units.Data)
 	r.hidden.Backward(gradient, r.dJoined.Resize(pairs, 2*size+1), r.joined, r.dUnits)
 	r.dMapped.Resize(pairs, size)
 	for i := range pairs {

@@ -70,7 +70,7 @@ func (s Shape) channels() int {
 type Sentence struct {
 	// IDs are rows of the word table, or [Unknown].
 	IDs []int32
-	// Offsets, if not nil, is added to a ticket's rows: len(IDs) x d.
+	// Offsets, unless empty, is added to a ticket's rows: len(IDs) x d.
 	Offsets []float32
 }
 
@@ -95,8 +95,9 @@ type Network struct {
 func build(shape Shape) *Network {
 	n := &Network{Shape: shape}
 	if shape.Attention {
-		n.toTicket = n.layout.Add(shape.M, shape.D, nn.Bound(shape.M))
-		n.toProfile = n.layout.Add(shape.N, shape.D, nn.Bound(shape.N))
+		const loud = 4 // so that a matching word shows in the attention channel from the first step
+		n.toTicket = n.layout.Add(shape.M, shape.D, loud*nn.Bound(shape.M))
+		n.toProfile = n.layout.Add(shape.N, shape.D, loud*nn.Bound(shape.N))
 	}
 	if shape.Averaging {
 		shared := newAverageTower(n)

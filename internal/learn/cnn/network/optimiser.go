@@ -13,6 +13,7 @@ type Optimiser struct {
 	passes         chan *Pass
 	weights, words *nn.AdamW
 	used           rowSet
+	steps          int
 }
 
 // Rates steer one step.
@@ -67,6 +68,8 @@ func (o *Optimiser) Step(rates Rates, shard func(i int, pass *Pass, gradient *Gr
 			o.updateWord(id)
 		}
 	})
+	o.steps++
+	o.recentre(max(1/float32(o.steps), 0.1))
 	o.net.use(true)
 }
 

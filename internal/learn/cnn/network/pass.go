@@ -52,20 +52,20 @@ func (p *Pass) Forward(ticket Sentence, profiles []Sentence, noise Dropout) []fl
 	if p.net.Shape.Attention {
 		p.attend()
 	}
-	return p.judge(p.encodeTicket(len(profiles)), p.encodeProfiles(len(profiles)), noise)
+	return p.judge(p.encodeTicket(len(profiles), noise), p.encodeProfiles(len(profiles), noise), noise)
 }
 
 // Encode returns the profiles' vectors, which in a network without attention are the same for every ticket.
 // The result lasts until the next call.
 func (p *Pass) Encode(profiles []Sentence) kernel.Matrix {
 	p.lookUpProfiles(profiles)
-	return p.encodeProfiles(len(profiles))
+	return p.encodeProfiles(len(profiles), Dropout{})
 }
 
 // Match is Forward for profiles that went through Encode.
 func (p *Pass) Match(ticket Sentence, encoded kernel.Matrix) []float32 {
 	p.lookUpTicket(ticket)
-	return p.judge(p.encodeTicket(encoded.Rows), encoded, Dropout{})
+	return p.judge(p.encodeTicket(encoded.Rows, Dropout{}), encoded, Dropout{})
 }
 
 // attentionTo gathers A for profile i: its words x the ticket's.
@@ -88,7 +88,7 @@ func (p *Pass) lookUpTicket(ticket Sentence) {
 		} else {
 			copy(s.Row(i), p.net.Words.Row(int(id)))
 		}
-		if ticket.Offsets != nil {
+		if len(ticket.Offsets) > 0 {
 			addTo(s.Row(i), ticket.Offsets[i*s.Cols:])
 		}
 	}
@@ -115,7 +115,7 @@ func (p *Pass) attend() {
 	p.same = p.same[:0]
 	for i, id := range p.sentence.IDs {
 		slot := int32(-1)
-		if id != Unknown && (p.sentence.Offsets == nil || isZero(p.sentence.Offsets[i*s.Cols:][:s.Cols])) {
+		if id != Unknown && (len(p.sentence.Offsets) == 0 || isZero(p.sentence.Offsets[i*s.Cols:][:s.Cols])) {
 			slot = p.distinct.find(id)
 		}
 		p.same = append(p.same, slot)
@@ -153,25 +153,25 @@ func (p *Pass) ticketViews(pairs int) int {
 	return 1
 }
 
-func (p *Pass) encodeTicket(pairs int) kernel.Matrix {
+func (p *Pass) encodeTicket(pairs int, noise Dropout) kernel.Matrix {
 	views := p.ticketViews(pairs)
 	p.ticket.begin(views)
 	for i := range views {
 		p.ticket.pool(i, p.paintTicket(i))
 	}
-	xs := p.ticket.output()
+	xs := p.ticket.output(noise)
 	if views < pairs {
 		xs.Rows, xs.RowStride = pairs, 0
 	}
 	return xs
 }
 
-func (p *Pass) encodeProfiles(pairs int) kernel.Matrix {
+func (p *Pass) encodeProfiles(pairs int, noise Dropout) kernel.Matrix {
 	p.profile.begin(pairs)
 	for i := range pairs {
 		p.profile.pool(i, p.paintProfile(i))
 	}
-	return p.profile.output()
+	return p.profile.output(noise)
 }
 
 func (p *Pass) judge(xs, xq kernel.Matrix, noise Dropout) []float32 {

@@ -21,7 +21,7 @@ type tower interface {
 type towerRun interface {
 	begin(sentences int)
 	pool(i int, x *canvas)
-	output() kernel.Matrix
+	output(noise Dropout) kernel.Matrix
 	// backward may overwrite dOutput.
 	backward(gradient []float32, dOutput kernel.Matrix)
 	unpool(gradient []float32, i int, x, dx *canvas)
@@ -33,6 +33,8 @@ type maxTower struct {
 	words   int
 	filters nn.Param  // filters * (bias, then width * channels taps) x d
 	dense   *nn.Dense // filters * k * d/2 x hidden
+	// centre is taken off the pooled values while training: centre.go says why.
+	centre []float32
 }
 
 func newMaxTower(n *Network, words int) *maxTower {
@@ -51,6 +53,7 @@ func (t *maxTower) size() int { return t.net.Shape.Hidden }
 
 type maxRun struct {
 	*maxTower
+	dropout            nn.Dropout
 	pooler             kernel.Pooler
 	pooled, dPooled, y kernel.Matrix
 	places             []int32 // where each pooled value came from
@@ -78,7 +81,11 @@ func (r *maxRun) pool(i int, x *canvas) {
 	r.pooler.Pool(r.pooled.Row(i), r.places[i*r.pooled.Cols:], x.Data, r.filters.In(r.net.Weights).Data, positions)
 }
 
-func (r *maxRun) output() kernel.Matrix {
+func (r *maxRun) output(noise Dropout) kernel.Matrix {
+	for i := 0; i < r.pooled.Rows && r.centre != nil; i++ {
+		f32.Sub(r.pooled.Row(i), r.pooled.Row(i), r.centre)
+	}
+	r.dropout.Forward(r.pooled.Data, noise.Share, noise.Random)
 	r.dense.Forward(r.y.Resize(r.pooled.Rows, r.dense.Weight.Cols), r.pooled)
 	f32.TanhInPlace(r.y.Data)
 	return r.y
@@ -87,6 +94,7 @@ func (r *maxRun) output() kernel.Matrix {
 func (r *maxRun) backward(gradient []float32, dOutput kernel.Matrix) {
 	nn.TanhBackward(dOutput.Data, r.y.Data)
 	r.dense.Backward(gradient, r.dPooled.Resize(r.pooled.Rows, r.pooled.Cols), r.pooled, dOutput)
+	r.dropout.Backward(r.dPooled.Data)
 }
 
 func (r *maxRun) unpool(gradient []float32, i int, x, dx *canvas) {
