@@ -8,6 +8,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/cnn/network"
+	"github.com/firsthop/firsthop/internal/learn/vectors"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -71,7 +72,7 @@ func (v Variant) settings(options learn.Options) (settings, error) {
 	if err := s.Check(); err != nil {
 		return s, fmt.Errorf("%w: %w", learn.ErrOption, err)
 	}
-	return s, nil
+	return s, vectors.Check(options)
 }
 
 // Train is [Variant.Fit] for the table of rankers.

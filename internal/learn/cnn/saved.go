@@ -96,6 +96,9 @@ func newRanker(s saved) (*Ranker, error) {
 	if r.lexicon.space, err = vectors.Load(s.Space); err != nil {
 		return nil, err
 	}
+	if !r.lexicon.space.Fits(len(s.Vocabulary), s.Shape.D) {
+		return nil, state.ErrInconsistent
+	}
 	var sentences []network.Sentence
 	for _, sides := range s.Sides {
 		for _, ids := range sides {

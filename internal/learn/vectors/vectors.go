@@ -77,16 +77,29 @@ func Names() []string {
 	return names
 }
 
-// Train makes the space that options.Vectors names. The table is len(Vocabulary) x d.
-func Train(ctx context.Context, corpus Corpus, d int, options learn.Options) ([]float32, Space, error) {
+// Check refuses options that name no representation.
+func Check(options learn.Options) error {
+	_, err := find(options.Vectors)
+	return err
+}
+
+func find(name string) (kind, error) {
 	for _, k := range kinds {
-		if k.name == options.Vectors || options.Vectors == "" {
-			table, made, err := k.train(ctx, corpus, d, options)
-			return table, space{made}, err
+		if k.name == name || name == "" {
+			return k, nil
 		}
 	}
-	return nil, nil, fmt.Errorf("%w: there are no vectors %q; choose from %s",
-		learn.ErrOption, options.Vectors, strings.Join(Names(), ", "))
+	return kind{}, fmt.Errorf("%w: there are no vectors %q; choose from %s", learn.ErrOption, name, strings.Join(Names(), ", "))
+}
+
+// Train makes the space that options.Vectors names. The table is len(Vocabulary) x d.
+func Train(ctx context.Context, corpus Corpus, d int, options learn.Options) ([]float32, Space, error) {
+	k, err := find(options.Vectors)
+	if err != nil {
+		return nil, nil, err
+	}
+	table, made, err := k.train(ctx, corpus, d, options)
+	return table, space{made}, err
 }
 
 // Load reads what a space's MarshalBinary wrote.
