@@ -88,7 +88,7 @@ func TestSorted(t *testing.T) {
 		dated := slices.DeleteFunc(slices.Clone(history), undated)
 		slices.SortStableFunc(dated, func(a, b ticket.Ticket) int { return a.Created.Compare(b.Created) })
 		shuffled := ticket.Sorted(rapid.Permutation(history).Draw(t, "another order"))
-		want := append(shuffled[:len(history)-len(dated)], dated...)
+		want := append(slices.Clone(shuffled[:len(history)-len(dated)]), dated...)
 		if !reflect.DeepEqual(sorted, want) {
 			t.Fatalf("got %+v, want %+v", sorted, want)
 		}

@@ -27,7 +27,7 @@ func (g *Group) count(o, baseline *Outcome) {
 	g.Right.count(o.Right())
 	g.Top3.count(o.Within(3))
 	g.Baseline.count(baseline.Right())
-	g.Automation.count(o)
+	g.countSafe(o)
 }
 
 func byResolver(outcomes, baseline []Outcome) []Group {

@@ -68,7 +68,7 @@ func TestNothingAfterFilingChangesARanking(t *testing.T) {
 
 func TestShuffledResolversLeaveNothingToLearn(t *testing.T) {
 	history := desk(1500)
-	if a := run(t, history, Plan{}).Analyse(); a.Verdict.Advice != Assign {
+	if a := run(t, history, Plan{Live: true}).Analyse(); a.Verdict.Advice != Assign {
 		t.Errorf("before shuffling: %+v", a.Verdict)
 	}
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(history), func(i, j int) {
@@ -76,7 +76,7 @@ func TestShuffledResolversLeaveNothingToLearn(t *testing.T) {
 		a.Title, a.Description, a.Type, a.Reporter, a.Fields, b.Title, b.Description, b.Type, b.Reporter, b.Fields =
 			b.Title, b.Description, b.Type, b.Reporter, b.Fields, a.Title, a.Description, a.Type, a.Reporter, a.Fields
 	})
-	if a := run(t, history, Plan{}).Analyse(); a.Gain.Won() || a.Verdict.Advice != Refrain {
+	if a := run(t, history, Plan{Live: true}).Analyse(); a.Gain.Won() || a.Verdict.Advice != Refrain {
 		t.Errorf("after shuffling: %+v, %+v", a.Gain, a.Verdict)
 	}
 }

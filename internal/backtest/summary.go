@@ -29,7 +29,7 @@ type Automation struct {
 	Assigned, Precision Rate
 }
 
-func (a *Automation) count(o *Outcome) {
+func (a *Automation) countSafe(o *Outcome) {
 	if o.Calibrated {
 		a.Assigned.count(o.Safe)
 	}
@@ -53,7 +53,7 @@ func (t *Trial) Summary() Summary {
 		if float64(s.P1.Hits) >= 0.8*float64(i+1) {
 			s.Auto80 = float64(i+1) / float64(len(t.Outcomes))
 		}
-		s.Automation.count(&o)
+		s.countSafe(&o)
 		if o.Bounced {
 			s.Bounce.count(o.Rerouted == o.Ticket.Resolver, o.NextName == o.Ticket.Resolver)
 		}

@@ -68,7 +68,7 @@ func (a *Analysis) decide() Verdict {
 		return Verdict{Refrain, refrain, fmt.Sprintf("the right expert is among its first three for only %s of tickets, and %s", percent(m.P3), why)}
 	}
 	if top3 := a.Dispatch.Top3; top3.Lost() {
-		return Verdict{Refrain, refrain, fmt.Sprintf("your dispatchers' one choice is right more often than its first three (%s against %s), and %s",
+		return Verdict{Refrain, refrain, fmt.Sprintf("on the tickets they routed, your dispatchers' one choice is right more often than its first three (%s against %s), and %s",
 			percent(top3.Rival), percent(top3.Model), why)}
 	}
 	return Verdict{Suggest, "Use it for suggestions only", fmt.Sprintf("the right expert is among its first three for %s of tickets, but %s", percent(m.P3), why)}
