@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/gogs/chardet"
@@ -76,12 +77,24 @@ func (c *content) detectEncoding(ctx context.Context, cut cutter) (name string, 
 	if sample == nil {
 		return "utf-8", nil
 	}
-	guess, err := chardet.NewTextDetector().DetectBest(sample[:min(len(sample), 64<<10)])
+	guesses, err := chardet.NewTextDetector().DetectAll(sample[:min(len(sample), 64<<10)])
 	if err == nil {
-		c.encoding, err = htmlindex.Get(guess.Charset)
+		c.encoding, err = htmlindex.Get(slices.MinFunc(guesses, byLikelihood).Charset)
 	}
 	if err != nil {
 		return "", errEncoding
 	}
 	return htmlindex.Name(c.encoding)
+}
+
+// byLikelihood favours Western European, which help desks write by default, and which the detector
+// hardly tells from its neighbours in English text. Ties go by name, as the detector's order varies.
+func byLikelihood(a, b chardet.Result) int {
+	weight := func(guess chardet.Result) int {
+		if guess.Charset == "ISO-8859-1" || guess.Charset == "windows-1252" {
+			return 2 * guess.Confidence
+		}
+		return guess.Confidence
+	}
+	return cmp.Or(weight(b)-weight(a), cmp.Compare(a.Charset, b.Charset))
 }

@@ -97,8 +97,8 @@ func TestOwnFormatIsKeptAsWritten(t *testing.T) {
 }
 
 func TestOnlyWhatIsKnownAtFilingIsAnInput(t *testing.T) {
-	const file = `Number,Short description,Category,Priority,Assignment group,Assigned to,Closed by,Resolution code,Updated,Tags,Labels,Sprint,u_fixer,State
-INC1,VPN drops,Network,2,SECRET,ana,SECRET,SECRET,2026-03-02,SECRET,SECRET,SECRET,SECRET,Closed
+	const file = `Number,Short description,Category,Priority,Assignment group,Assigned to,Closed by,Resolution code,Updated,Tags,Labels,Sprint,u_fixer,fields.customfield_1,State
+INC1,VPN drops,Network,2,SECRET,ana,SECRET,SECRET,2026-03-02,SECRET,SECRET,SECRET,SECRET,SECRET,Closed
 `
 	filed := readFiles(t, Options{}, file).Tickets[0].AsFiled()
 	if got := fmt.Sprint(filed.Type, filed.Fields); strings.Contains(fmt.Sprint(filed), "SECRET") || got != "Networkmap[priority:2]" {

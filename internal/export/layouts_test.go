@@ -52,6 +52,7 @@ INC3,Disk,Kim,Canceled,Bo,,,
 			Columns:  map[string]string{"title": "what", "assignee": "Who"},
 			Statuses: map[string]ticket.Status{"shipped": ticket.Closed},
 		}, []string{"What,Who,Owner,Status\nVPN,Ana,Bo,Shipped\n"}, "row-1|VPN|closed|Ana|Ana"},
+		{"columns that only look like dates", Options{}, []string{"id,title,Date,Time,Closed,status\n1,a,2026-03-01,10:30,yes,new\n"}, "1|a|open||"},
 		{"a list of who did what", Options{}, []string{"text\tteam\n5\" disk, bent\tdesk\n"}, "row-1|5\" disk, bent|closed|desk|desk"},
 	})
 }
@@ -88,6 +89,8 @@ func TestJSON(t *testing.T) {
 		{"Bugzilla", Options{}, []string{`{"bugs":[{"id":1,"summary":"new","creation_time":"2026-03-01T09:00:00Z","status":"RESOLVED","assigned_to":"ana",
 			"history":[{"when":"2026-03-02T10:00:00Z","changes":[{"field_name":"assigned_to","removed":"nobody@example.org","added":"ana"},
 			{"field_name":"summary","removed":"as filed","added":"new"}]}]}]}`}, "1|as filed|closed|ana@2 10h|ana"},
+		{"Azure DevOps", Options{}, []string{`{"value":[{"id":1,"fields":{"System.Title":"VPN","System.State":"Done","System.AssignedTo":{"displayName":"Ana"}}}]}`},
+			"1|VPN|closed|Ana|Ana"},
 		{"Zammad", Options{}, []string{`[{"id":1,"number":"81","title":"VPN","owner_id":1,"state_id":1}]`}, "81|VPN|open||"},
 		{"our own, loosely written", Options{}, []string{`[{"id":7,"created":"2026-03-01 09:00","title":"\ud83d","status":"Done","resolver":"ana"}]`}, "7|\ufffd|closed||ana"},
 	})

@@ -18,7 +18,7 @@ const (
 	// A workbook's bytes as it is saved, as it unpacks, and of the text that its cells share.
 	maxWorkbook, maxSheets, maxSharedText = 256 << 20, 2 << 30, 512 << 20
 	// Packed data may grow to packedSlack, and beyond that by a factor of maxPackedRatio.
-	packedSlack    = 4 << 20
+	packedSlack    = 1 << 20
 	maxPackedRatio = 400
 )
 

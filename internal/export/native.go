@@ -25,18 +25,18 @@ var nativeKeys = []string{
 }
 
 // isNative tells firsthop's own format from a tool's JSON, by the first records:
-// they have a route of hops, or no known key but its own.
+// they have a route of hops, fields beside a title, or no known key but its own.
 func isNative(values iter.Seq2[[]value, error]) bool {
 	own, foreign := false, false
 	for batch := range values {
 		for _, v := range batch[:min(len(batch), 100)] {
 			record := gjson.ParseBytes(v.text)
-			if record.Get("route.0.expert").Exists() {
+			if record.Get("route.0.expert").Exists() || record.Get("fields").IsObject() && record.Get("title").Exists() {
 				return true
 			}
 			record.ForEach(func(key, _ gjson.Result) bool {
 				if slices.Contains(nativeKeys, key.Str) {
-					own = true
+					own = own || key.Str != "id" && key.Str != "fields"
 				} else if (tracker.Hints{}).Score([]string{key.Str}) > 0 {
 					foreign = true
 				}

@@ -101,9 +101,6 @@ func meaningsOf(header string) meanings {
 	if len(header) > maxHeader {
 		return nil
 	}
-	if name, found := strings.CutPrefix(header, fieldPrefix); found && knownHeaders()[fold.Key(name)] == nil {
-		return meanings{header: dressedRank}
-	}
 	key := fold.Key(header)
 	if known := knownHeaders()[key]; known != nil {
 		return known
@@ -114,7 +111,7 @@ func meaningsOf(header string) meanings {
 			key = fold.Key(inside)
 		}
 	}
-	for _, prefix := range [...]string{"", "ticket", "incident", "issue", "case", "request", "problem", "task", "bug", "fields", "inc", "mi", "u"} {
+	for _, prefix := range [...]string{"", "ticket", "incident", "issue", "case", "request", "problem", "task", "bug", "fields", "fieldssystem", "inc", "mi", "u"} {
 		if bare, found := strings.CutPrefix(key, prefix); found {
 			if dressed := dressedMeanings(bare); len(dressed) > 0 {
 				return dressed
@@ -126,14 +123,14 @@ func meaningsOf(header string) meanings {
 
 func dressedMeanings(key string) meanings {
 	dressed := meanings{}
-	for _, suffix := range [...]string{"", "name", "at", "on", "date", "time", "datetime", "timestamp"} {
+	for _, suffix := range [...]string{"", "name", "displayname", "at", "on", "date", "time", "datetime", "timestamp"} {
 		bare, found := strings.CutSuffix(key, suffix)
 		if !found {
 			continue
 		}
 		for field, rank := range knownHeaders()[bare] {
 			isDate := meanings{field: rank}.has(dateRoles[:]...)
-			if (suffix == "" || isDate == (suffix != "name")) && !strings.HasPrefix(field, toolPrefix) {
+			if (suffix == "" || isDate != strings.HasSuffix(suffix, "name")) && !strings.HasPrefix(field, toolPrefix) {
 				dressed[field] = rank + dressedRank
 			}
 		}

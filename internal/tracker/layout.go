@@ -116,7 +116,7 @@ func (l *Layout) chooseRoles() {
 			if c.meanings[roleNames[r]] == chosenRank || r == roleID || r == roleType {
 				return false // chosen by header alone, so that a file of new tickets is read as its history was
 			}
-			return c.filled == 0 && r != roleResolved || slices.Contains(dateRoles[:], r) && c.filled > 0 && !c.digits
+			return c.filled == 0 && r != roleResolved || slices.Contains(dateRoles[:], r) && c.holdsNoDates(r)
 		})
 		if r == roleResolved { // an empty column still tells that nothing is resolved, but a filled one tells more
 			slices.SortStableFunc(found, func(a, b int) int { return min(s.columns[b].filled, 1) - min(s.columns[a].filled, 1) })

@@ -113,6 +113,12 @@ func (c *column) see(cell string, style dates.Style, place func() string) {
 	}
 }
 
+// holdsNoDates finds a "Closed" of yes and no, or a "Time" of hours.
+// Digits that should give the time of filing are not passed over, but refused later.
+func (c *column) holdsNoDates(r role) bool {
+	return c.filled > 0 && c.dates.Read == 0 && (r != roleCreated || !c.digits)
+}
+
 // ID gives a row's id, if it has one.
 func (s *Survey) ID(cells []string) string {
 	id := markup.Tidy(cellAt(cells, s.best[roleID]))

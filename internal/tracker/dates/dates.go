@@ -73,7 +73,7 @@ func (s Style) number(text string) (time.Time, bool) {
 	}
 	for _, layout := range []string{"20060102", "20060102150405", "20060102T150405Z"} {
 		if len(layout) == len(text) {
-			if t, err := time.Parse(layout, text); err == nil {
+			if t, err := time.Parse(layout, text); err == nil && t.Year() >= 1900 {
 				return t, true
 			}
 		}

@@ -32,7 +32,7 @@ func TestSpellings(t *testing.T) {
 }
 
 func TestNoDates(t *testing.T) {
-	for _, text := range []string{"", "soon", "2026-02-30", "2026-13-01", "2026-02-19 25:00", "13/13/2026", "29:10.8", "42", "1.5", "2026-02"} {
+	for _, text := range []string{"", "soon", "2026-02-30", "2026-13-01", "2026-02-19 25:00", "13/13/2026", "29:10.8", "42", "1.5", "2026-02", "00000101"} {
 		if got, err := (Style{}).Parse(text); !errors.Is(err, ErrNotDate) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
