@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -94,7 +95,8 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as folder:
         export, output = Path(folder, "incident.csv"), Path(folder, "tickets.jsonl")
-        tickets = write_export(args.history, export, args.megabytes)
+        with ProcessPoolExecutor(1) as apart:  # a child's peak memory starts at its parent's
+            tickets = apart.submit(write_export, args.history, export, args.megabytes).result()
         print(f"{export.stat().st_size / 1e6:.0f} MB, {tickets} tickets")
         ours = measure("firsthop", [args.firsthop, "convert", str(export)], output, tickets)
         theirs = measure("python", [sys.executable, __file__, str(export), "--peer"], output, tickets)

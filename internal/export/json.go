@@ -86,7 +86,7 @@ func (t *table) place(f flat, columns map[string]int) ([]string, error) {
 		case t.layout != nil:
 			return nil, t.at(f.place, errors.New("the file has changed while it was read"))
 		default:
-			columns[cell.Name], cells = len(cells), append(cells, cell.Value)
+			columns[cell.Name], cells = len(cells), append(cells, cell.Value) //nolint:makezero // a new column goes after the known ones
 			t.survey.Add(cell.Name)
 		}
 	}

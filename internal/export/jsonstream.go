@@ -132,9 +132,12 @@ func (d *document) list() error {
 // object streams the list that an object wraps. An object without one is itself a record.
 func (d *document) object() error {
 	members, wraps, hasText := []byte{}, false, false
-	for _, err := d.ReadToken(); d.PeekKind() != '}'; {
-		var key jsontext.Token
-		if key, err = d.ReadToken(); err != nil {
+	if _, err := d.ReadToken(); err != nil {
+		return err
+	}
+	for d.PeekKind() != '}' {
+		key, err := d.ReadToken()
+		if err != nil {
 			return err
 		}
 		name := key.String()

@@ -152,11 +152,12 @@ func merge(rows []entry) entry {
 	var states, steps []entry
 	perHop := isRowPerHop(rows)
 	for _, e := range rows {
-		if e.Event || e.table.log || perHop && e.Updated.IsZero() {
+		switch {
+		case e.Event || e.table.log || perHop && e.Updated.IsZero():
 			steps = append(steps, e)
-		} else if len(rows) > 1 {
+		case len(rows) > 1:
 			states = append(states, e)
-		} else {
+		default:
 			return e
 		}
 	}

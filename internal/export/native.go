@@ -28,7 +28,7 @@ var nativeKeys = []string{
 // they have a route of hops, fields beside a title, or no known key but its own.
 func isNative(values iter.Seq2[[]value, error]) bool {
 	own, foreign := false, false
-	for batch := range values {
+	for batch, err := range values {
 		for _, v := range batch[:min(len(batch), 100)] {
 			record := gjson.ParseBytes(v.text)
 			if record.Get("route.0.expert").Exists() || record.Get("fields").IsObject() && record.Get("title").Exists() {
@@ -43,7 +43,7 @@ func isNative(values iter.Seq2[[]value, error]) bool {
 				return !foreign
 			})
 		}
-		if len(batch) > 0 {
+		if len(batch) > 0 || err != nil { // the full read reports the error
 			break
 		}
 	}

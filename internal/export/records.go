@@ -13,39 +13,41 @@ var errOpenQuote = errors.New(`a cell starts with a quote that is not closed, or
 // wholeRecords cuts at a line end outside quotes, so that the blocks can be parsed side by side.
 // A quote inside a plain cell is text, as in 5" disk. A broken quoted cell is refused, as it would swallow rows.
 func wholeRecords(separator byte) cutter {
-	return func(text []byte, last bool) (size int, err error) {
-		first := len(text) - len(bytes.TrimPrefix(text, []byte(byteOrderMark)))
-		for at, cells := first, 0; at < len(text); {
-			plain, _, quoted := bytes.Cut(text[at:], []byte{'"'})
-			for line := range bytes.Lines(plain) {
-				if cells += bytes.Count(line, []byte{separator}); cells > maxColumns {
-					return size, errTooWide
-				}
-				if at += len(line); line[len(line)-1] == '\n' {
-					size, cells = at, 0
-				}
+	return func(text []byte, last bool) (int, error) { return cutRecords(text, separator, last) }
+}
+
+func cutRecords(text []byte, separator byte, last bool) (size int, err error) {
+	first := len(text) - len(bytes.TrimPrefix(text, []byte(byteOrderMark)))
+	for at, cells := first, 0; at < len(text); {
+		plain, _, quoted := bytes.Cut(text[at:], []byte{'"'})
+		for line := range bytes.Lines(plain) {
+			if cells += bytes.Count(line, []byte{separator}); cells > maxColumns {
+				return size, errTooWide
 			}
-			if !quoted {
-				break
+			if at += len(line); line[len(line)-1] == '\n' {
+				size, cells = at, 0
 			}
-			if at > first && text[at-1] != separator && text[at-1] != '\n' {
-				at++
-				continue
-			}
-			end, _ := closingQuote(text, at+1)
-			if end+1 >= len(text) && !last {
-				return size, nil
-			}
-			if end == len(text) || end+1 < len(text) && text[end+1] != separator && text[end+1] != '\n' {
-				return at, errOpenQuote
-			}
-			at = end + 1
 		}
-		if last {
-			return len(text), nil
+		if !quoted {
+			break
 		}
-		return size, nil
+		if at > first && text[at-1] != separator && text[at-1] != '\n' {
+			at++
+			continue
+		}
+		end, _ := closingQuote(text, at+1)
+		if end+1 >= len(text) && !last {
+			return size, nil
+		}
+		if end == len(text) || end+1 < len(text) && text[end+1] != separator && text[end+1] != '\n' {
+			return at, errOpenQuote
+		}
+		at = end + 1
 	}
+	if last {
+		return len(text), nil
+	}
+	return size, nil
 }
 
 // closingQuote is the place of the first quote that is not doubled, or the text's length.

@@ -109,7 +109,10 @@ func (r *reader) look(t *table) error {
 	if spare >= 0 {
 		r.spare = spare
 		t.rows = func(yield func([]row, error) bool) {
-			for i := 0; i < len(kept) && yield(kept[i], nil); i++ {
+			for _, batch := range kept {
+				if !yield(batch, nil) {
+					return
+				}
 			}
 		}
 	}

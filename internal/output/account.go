@@ -112,13 +112,13 @@ func ShortAccount(a *export.Account) string {
 	if a.Expert != "" {
 		text += fmt.Sprintf("Routing to %s. %s\n", routing(a), mainColumns(a))
 	}
-	text += Losses(a)
+	var notes strings.Builder
 	for _, advice := range a.Advice {
 		if advice.Grave {
-			text += "Note: " + Line(advice.Text) + "\n"
+			fmt.Fprintf(&notes, "Note: %s\n", Line(advice.Text))
 		}
 	}
-	return text
+	return text + Losses(a) + notes.String()
 }
 
 // Losses tells of the rows and sheets that held something, and did not become tickets of their own.
