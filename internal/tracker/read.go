@@ -42,7 +42,9 @@ func (l *Layout) Record(cells []string, trail Trail) Record {
 		r.Person = people.name(id)
 	}
 	r.Group = people.first(row.cell(roleGroup), false)
-	r.ResolvedBy = people.first(cmp.Or(row.cell(roleResolver), row.cell(roleCloser)), false)
+	if name := cmp.Or(row.cell(roleResolver), row.cell(roleCloser)); !isRobot(name) {
+		r.ResolvedBy = people.first(name, false)
+	}
 	for _, name := range splitRoute(row.cell(roleRoute)) {
 		r.Route = appendHop(r.Route, people.name(name), time.Time{})
 	}

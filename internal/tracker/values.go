@@ -50,6 +50,8 @@ func isNobody(name string) bool {
 		startsWith("nobody") || startsWith("unassigned") || strings.HasSuffix(name, ".bugs")
 }
 
+func isRobot(name string) bool { return fold.Lookup(knownValues(), name) == "robot" }
+
 // statusOf reads a status such as "Done", "6 - Resolved" or "Closed (duplicate)", and gives "" for an unknown one.
 func statusOf(value string) ticket.Status {
 	if len(value) > maxValue {
