@@ -11,8 +11,13 @@ import (
 	"github.com/firsthop/firsthop/internal/learn/text"
 )
 
-// recentTexts are remembered, as a ranker may ask for a ticket's words and then for its sentence.
-const recentTexts = 256
+const (
+	// contextShare is how far a ticket's word moves from its mean state to its state in the ticket.
+	// All the way, it is so far from the same word in a profile that the attention misses the match.
+	contextShare = 0.3
+	// recentTexts are remembered, as a ranker may ask for a ticket's words and then for its sentence.
+	recentTexts = 256
+)
 
 // contextual is BERT's space, where a word's vector depends on the text around it.
 type contextual struct {
@@ -105,6 +110,7 @@ func (c *contextual) offsets(s string, words []string, ids []int32) []float32 {
 			copy(offsets.row(i), r.vectors.row(place))
 		default:
 			f32.Sub(offsets.row(i), r.vectors.row(place), means.row(int(ids[i])))
+			f32.Scale(offsets.row(i), offsets.row(i), contextShare)
 		}
 	}
 	return offsets.values
