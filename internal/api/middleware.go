@@ -83,7 +83,7 @@ func (s *server) problem(route string, err error) error {
 		{desk.ErrInvalid, http.StatusUnprocessableEntity}, {desk.ErrConflict, http.StatusConflict},
 	} {
 		if errors.Is(err, known.err) {
-			return huma.NewError(known.status, strings.TrimPrefix(err.Error(), known.err.Error()+": "))
+			return huma.NewError(known.status, err.Error())
 		}
 	}
 	switch {

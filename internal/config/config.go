@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"os"
@@ -118,11 +119,16 @@ var errEmpty = errors.New("it holds no settings; {} stands for none")
 // Decode reads YAML or JSON into v. Its errors give a line, and never quote the file, which may hold a secret.
 func Decode(text []byte, v any) error {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	var keys map[string]any
-	err := yaml.Unmarshal(text, &keys)
-	if err == nil && keys == nil {
+	var first, second map[string]any
+	documents := yaml.NewDecoder(bytes.NewReader(text))
+	err := documents.Decode(&first)
+	switch {
+	case errors.Is(err, io.EOF) || err == nil && first == nil:
 		return errEmpty
-	} else if err == nil {
+	case err != nil:
+	case documents.Decode(&second) == nil && second != nil:
+		return errors.New("it holds a second document after ---")
+	default:
 		err = yaml.UnmarshalWithOptions(text, v, yaml.Strict())
 	}
 	if err != nil {

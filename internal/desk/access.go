@@ -1,7 +1,6 @@
 package desk
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
@@ -49,7 +48,7 @@ var service = Caller{Name: "firsthop", Role: Admin}
 // Check gives [ErrForbidden] unless the caller has the right.
 func (c Caller) Check(right Right) error {
 	if !slices.Contains(right, c.Role) {
-		return fmt.Errorf("%w: this takes one of the roles %v", ErrForbidden, right)
+		return dispatch.Refusal(ErrForbidden, "this takes one of the roles %v", right)
 	}
 	return nil
 }

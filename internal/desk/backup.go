@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
+	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/store"
 )
 
@@ -28,7 +28,7 @@ func (d *Desk) Restore(ctx context.Context, who Caller, backup io.Reader, replac
 	err = d.store.WriteAlone(ctx, func(tx *store.Tx) error {
 		inUse := tx.Locked.Tickets > 0
 		if inUse && !replace {
-			return fmt.Errorf("%w: this desk has tickets, which restoring would replace", ErrConflict)
+			return dispatch.Refusal(ErrConflict, "this desk has tickets, which restoring would replace")
 		}
 		before, err := readSettings(tx.Reader)
 		if err != nil {

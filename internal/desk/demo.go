@@ -2,7 +2,6 @@ package desk
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -23,7 +22,7 @@ func (d *Desk) FillDemo(ctx context.Context, progress learn.Progress) error {
 	if head, err := d.store.Read(ctx).Head(); err != nil {
 		return err
 	} else if head.Tickets > 0 {
-		return fmt.Errorf("%w: a demo needs an empty desk, and this one has tickets", ErrConflict)
+		return dispatch.Refusal(ErrConflict, "a demo needs an empty desk, and this one has tickets")
 	}
 	who, end := Operator("demo"), now().Truncate(time.Second).Add(-time.Hour)
 	madeUp := sample.New(sample.Options{Tickets: 3000, End: end})

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"hash/maphash"
 	"log/slog"
 	"sync"
@@ -158,9 +157,9 @@ func (d *Desk) retry(ctx context.Context, f func(*settings) error) error {
 func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+	return dispatch.Refusal(ErrInvalid, format, args...)
 }
 
 func notFound(kind string, name any) error {
-	return fmt.Errorf("%w: there is no %s %#v", ErrNotFound, kind, name)
+	return dispatch.Refusal(ErrNotFound, "there is no %s %#v", kind, name)
 }

@@ -100,9 +100,9 @@ func TestUpsertTakesOnlyWhatChangedOutside(t *testing.T) {
 	d.auto(nil)
 	at := time.Now()
 	outside := ticket.Ticket{ID: "J-1", Created: at, Title: topics["ana"]}
-	upsert := func(minute time.Duration, wantChanged bool, wantExpert string) *store.Record {
+	upsert := func(minute int, wantChanged bool, wantExpert string) *store.Record {
 		t.Helper()
-		r, changed, err := d.Upsert(t.Context(), admin, dispatch.Report{Ticket: outside, Updated: at.Add(minute * time.Minute)})
+		r, changed, err := d.Upsert(t.Context(), admin, dispatch.Report{Ticket: outside, Updated: at.Add(time.Duration(minute) * time.Minute)})
 		if check(t, err); changed != wantChanged || r.Expert != wantExpert {
 			t.Fatalf("minute %d: changed is %v, and %q has it", minute, changed, r.Expert)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/store"
 )
 
@@ -54,7 +55,7 @@ func (d *Desk) Rollback(ctx context.Context, who Caller) error {
 			version, err = tx.Model(version.Replaced)
 		}
 		if errors.Is(err, ErrNotFound) {
-			return nil, fmt.Errorf("%w: there is no earlier model to return to", ErrConflict)
+			return nil, dispatch.Refusal(ErrConflict, "there is no earlier model to return to")
 		}
 		return version, err
 	})
@@ -70,7 +71,7 @@ func (d *Desk) activate(ctx context.Context, who Caller, kind string, choose fun
 		if err != nil {
 			return err
 		} else if version.Basis.Forgotten < len(s.stored.Tombstones) {
-			return fmt.Errorf("%w: model %d knows someone who is being forgotten", ErrConflict, version.ID)
+			return dispatch.Refusal(ErrConflict, "model %d knows someone who is being forgotten", version.ID)
 		}
 		tx.Locked.Model, tx.Locked.Activation = version.ID, store.NewStamp()
 		return errors.Join(tx.SetModel(version), s.audit(tx, who, store.Event{Kind: kind, Note: fmt.Sprint("model ", version.ID)}))

@@ -3,7 +3,6 @@ package desk
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"reflect"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
@@ -103,7 +102,7 @@ func (d *Desk) editRoster(ctx context.Context, who Caller, event store.Event, ed
 			return err
 		}
 		if who.Role != Admin && !reflect.DeepEqual(old.SecretCircles(), setup.SecretCircles()) {
-			return fmt.Errorf("%w: only an admin changes who is in a confidential team", ErrForbidden)
+			return dispatch.Refusal(ErrForbidden, "only an admin changes who is in a confidential team")
 		}
 		old.KeepFormer(setup.Directory, now())
 		var newRotas []string

@@ -65,7 +65,7 @@ func (d *Desk) CreateToken(ctx context.Context, who, holder Caller) (secret stri
 			return invalid("the role must be viewer, intake, dispatcher or admin, not %q", holder.Role)
 		}
 		if slices.ContainsFunc(next.Tokens, func(t storedToken) bool { return t.Name == holder.Name }) {
-			return fmt.Errorf("%w: there is already a token named %q", ErrConflict, holder.Name)
+			return dispatch.Refusal(ErrConflict, "there is already a token named %q", holder.Name)
 		}
 		next.Tokens = append(next.Tokens, storedToken{Token{holder, now()}, hashOf(secret)})
 		return dispatch.CheckName("the token's name", holder.Name)

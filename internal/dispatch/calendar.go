@@ -68,7 +68,7 @@ func occurrences(event ical.Event, moved []ical.Prop, zone *time.Location, windo
 	if start.Year() < 1970 || end.Before(start) {
 		return nil, errors.New("it needs a start, and an end that is later")
 	}
-	starts := append(added, start)
+	starts := append([]time.Time{start}, added...)
 	if options != nil {
 		if options.Freq > rrule.DAILY && (options.Freq != rrule.HOURLY || len(options.Byhour) > 0) || len(options.Byminute)+len(options.Bysecond) > 1 {
 			return nil, fmt.Errorf("it repeats too finely for a rota (%s)", options.RRuleString())

@@ -55,6 +55,17 @@ func Key(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 func same(a, b string) bool { return Key(a) == Key(b) }
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+// Refusal makes an error of a kind, such as [ErrInvalid], that reads as its reason alone.
+func Refusal(kind error, format string, args ...any) error {
+	return &refusalError{kind, fmt.Sprintf(format, args...)}
 }
+
+type refusalError struct {
+	kind   error
+	reason string
+}
+
+func (e *refusalError) Error() string { return e.reason }
+func (e *refusalError) Unwrap() error { return e.kind }
+
+func invalid(format string, args ...any) error { return Refusal(ErrInvalid, format, args...) }

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -42,7 +41,7 @@ func (s *Setup) Accept(c *Case, step *Step, _ time.Time) error {
 	}
 	switch {
 	case c.Expert != "" && !s.Covers(c.Expert, step.Expert):
-		return fmt.Errorf("%w: %s has the ticket; assign it to take it from them", ErrConflict, c.Expert)
+		return Refusal(ErrConflict, "%s has the ticket; assign it to take it from them", c.Expert)
 	case c.Stage == Accepted && s.holds(c, step.Expert) && !has(c.Unconfirmed, c.Expert):
 		return ErrAlready
 	}
@@ -65,7 +64,7 @@ func (s *Setup) Decline(c *Case, step *Step, _ time.Time) error {
 	case c.onRoute(c.Round, step.Expert):
 		return ErrAlready
 	case c.Expert != "":
-		return fmt.Errorf("%w: %s has the ticket, not %s", ErrConflict, c.Expert, step.Expert)
+		return Refusal(ErrConflict, "%s has the ticket, not %s", c.Expert, step.Expert)
 	default:
 		c.Seals = s.Secrets(c)
 		c.pass(step.Expert, step.At)
@@ -164,7 +163,7 @@ func (c *Case) reopen(now time.Time) {
 
 func (c *Case) mustBeOpen() error {
 	if c.Status != ticket.Open {
-		return fmt.Errorf("%w: the ticket is %s; reopen it first", ErrConflict, c.Status)
+		return Refusal(ErrConflict, "the ticket is %s; reopen it first", c.Status)
 	}
 	return nil
 }
