@@ -9,6 +9,7 @@ import (
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/output"
 	"github.com/firsthop/firsthop/internal/sample"
+	"github.com/firsthop/firsthop/ticket"
 )
 
 func newDemoCommand() *cobra.Command {
@@ -33,8 +34,12 @@ func runDemo(cmd *cobra.Command) error {
 		return err
 	}
 	var out bytes.Buffer
+	var ranking firsthop.Ranking
 	for _, scene := range sample.Scenes() {
-		ranking := model.Rank(scene.Ticket, firsthop.Request{Top: 3, Explain: scene.Explain})
+		if scene.Bounced {
+			scene.Ticket.Route = []ticket.Hop{{Expert: ranking.Experts[0].Expert}}
+		}
+		ranking = model.Rank(scene.Ticket, firsthop.Request{Top: 3, Explain: scene.Explain})
 		for i := 1; i < len(ranking.Experts); i++ {
 			ranking.Experts[i].Reasons = nil // the first choice's are enough to read
 		}

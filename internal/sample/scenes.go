@@ -8,6 +8,8 @@ type Scene struct {
 	Ticket  ticket.Filed
 	// Explain says that the reasons are worth showing.
 	Explain bool
+	// Bounced says that the previous scene's first choice has had the ticket.
+	Bounced bool
 }
 
 // Scenes lists the tickets of the demonstration.
@@ -19,8 +21,6 @@ func Scenes() []Scene {
 		ID: "NEW-3", Title: "Not working", Description: "Nothing I try helps.",
 		Type: "Other", Reporter: "jon_costa", Fields: from("Lyon", "phone"),
 	}
-	bounced := vague
-	bounced.Route = []ticket.Hop{{Expert: phrases().name(0), Note: "Called the user: this is really about finance."}}
 	return []Scene{
 		{Caption: "A request, with the reasons for the first choice", Explain: true, Ticket: ticket.Filed{
 			ID: "NEW-1", Title: "Got a strange mail about gift cards", Description: "It claims to be from our director. I opened the attachment.",
@@ -31,6 +31,6 @@ func Scenes() []Scene {
 			Type: "Alert", Reporter: "monitoring", Fields: from("Leeds", "alert"),
 		}},
 		{Caption: "A ticket that says too little", Ticket: vague},
-		{Caption: "The same, passed on with the note: " + bounced.Route[0].Note, Ticket: bounced},
+		{Caption: "The same, after that first choice has passed it on", Ticket: vague, Bounced: true},
 	}
 }
