@@ -29,17 +29,15 @@ func (m Model) download(ctx context.Context, name string) (string, error) {
 	silence := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server was silent for %s", patience)) })
 	defer silence.Stop()
 
-	commit := m.commit()
-	response, err := get(ctx, fmt.Sprintf("%s/%s/resolve/%s/%s", endpoint(), m.Name, cmp.Or(commit, "main"), name))
+	commit, err := m.pin(ctx, name)
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = response.Body.Close() }()
-	if commit == "" {
-		if commit, err = m.pin(response); err != nil {
-			return "", err
-		}
+	response, err := m.ask(ctx, http.MethodGet, commit, name)
+	if err != nil {
+		return "", err
 	}
+	defer response.Body.Close()
 	const megabyte = 1 << 20
 	path := filepath.Join(m.snapshot(commit), name)
 	return path, write(path, func(file io.Writer) error {
@@ -57,8 +55,9 @@ func (m Model) download(ctx context.Context, name string) (string, error) {
 	})
 }
 
-func get(ctx context.Context, url string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+func (m Model) ask(ctx context.Context, method, revision, name string) (*http.Response, error) {
+	url := fmt.Sprintf("%s/%s/resolve/%s/%s", endpoint(), m.Name, revision, name)
+	request, err := http.NewRequestWithContext(ctx, method, url, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -82,10 +81,19 @@ func get(ctx context.Context, url string) (*http.Response, error) {
 	return nil, fmt.Errorf("%s answers %s", url, response.Status)
 }
 
-// pin records the commit that the hub named, before or after it redirected.
-func (m Model) pin(response *http.Response) (string, error) {
-	for ; response != nil; response = response.Request.Response {
-		commit := response.Header.Get("X-Repo-Commit")
+// pin returns the cache's commit, or else records the one that the hub names, before or after it
+// redirects. Mirrors name it only in answer to HEAD.
+func (m Model) pin(ctx context.Context, name string) (string, error) {
+	if commit := m.commit(); commit != "" {
+		return commit, nil
+	}
+	response, err := m.ask(ctx, http.MethodHead, "main", name)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	for hop := response; hop != nil; hop = hop.Request.Response {
+		commit := hop.Header.Get("X-Repo-Commit")
 		if _, err := hex.DecodeString(commit); err == nil && commit != "" {
 			return commit, write(m.reference(), func(file io.Writer) error {
 				_, err := io.WriteString(file, commit)

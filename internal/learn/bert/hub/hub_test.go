@@ -22,9 +22,11 @@ func serve(t *testing.T) (cache string, requests *atomic.Int32) {
 		requests.Add(1)
 		switch r.URL.Path {
 		case "/org/model/resolve/main/config.json":
-			w.Header().Set("X-Repo-Commit", commit)
+			if r.Method == http.MethodHead {
+				w.Header().Set("X-Repo-Commit", commit)
+			}
 			http.Redirect(w, r, "/store", http.StatusFound)
-		case "/store", "/org/model/resolve/" + commit + "/vocab.txt":
+		case "/store", "/org/model/resolve/" + commit + "/config.json", "/org/model/resolve/" + commit + "/vocab.txt":
 			_, _ = w.Write([]byte(r.Header.Get("Authorization")))
 		case "/org/model/resolve/" + commit + "/cut":
 			w.Header().Set("Content-Length", "100")
