@@ -108,3 +108,12 @@ func (m *Model) Threshold(precision float64) (float64, error) {
 	}
 	return calibrated.Threshold(precision), nil
 }
+
+// SafeShare is the share of those past tickets that cleared [Model.Threshold] for the precision.
+func (m *Model) SafeShare(precision float64) (float64, error) {
+	threshold, err := m.Threshold(precision)
+	if err != nil {
+		return 0, err
+	}
+	return m.ranker.(learn.Calibrated).Share(threshold), nil
+}

@@ -17,6 +17,7 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/progress"
+	"github.com/firsthop/firsthop/internal/web"
 )
 
 type serveOptions struct {
@@ -32,7 +33,8 @@ func newServeCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Run the dispatcher: route tickets until they are resolved, and learn from each",
 		Long: `Run the dispatcher: route tickets until they are resolved, and learn from each.
-The first start prints an administrator's token, unless FIRSTHOP_ADMIN_TOKEN sets one.`,
+It serves the HTTP API and the web console. The first start prints an administrator's token
+and a link that signs in with it, unless FIRSTHOP_ADMIN_TOKEN sets one.`,
 		Example: `  firsthop serve --demo
   firsthop serve --database postgres://firsthop@db/firsthop --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
@@ -76,13 +78,30 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, d.Close()) }()
-	if err := startDesk(ctx, cmd, d, c, o.demo); err != nil {
+	token, err := startDesk(ctx, cmd, d, c, o.demo)
+	if err != nil {
 		return err
 	}
 	mux := http.NewServeMux()
 	api.Register(mux, d, api.Options{
 		Version: version(), InFlight: c.Limits.InFlight, PerSecond: c.Limits.PerSecond, Metrics: prometheus.NewRegistry(), Log: log,
 	})
+	c.Console.URL = cmp.Or(c.Console.URL, listener.BrowserURL())
+	console, err := web.Register(mux, d, web.Options{Console: c.Console, InFlight: c.Limits.InFlight, Log: log})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, console.Close()) }()
+	if o.demo {
+		token = cmp.Or(token, options.AdminToken)
+	}
+	if token != "" {
+		link, err := console.Link(ctx, token)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), "Open this link to sign in to the console (it works once):", link)
+	}
 	if !d.Ready() {
 		log.Warn(desk.ErrNoModel.Error())
 	}
@@ -90,27 +109,28 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 	return listener.Serve(ctx, mux, log)
 }
 
-func startDesk(ctx context.Context, cmd *cobra.Command, d *desk.Desk, c config.Config, demo bool) error {
+// startDesk returns the administrator's token, if it had to make one.
+func startDesk(ctx context.Context, cmd *cobra.Command, d *desk.Desk, c config.Config, demo bool) (string, error) {
 	if demo {
 		meter := progress.New(cmd.ErrOrStderr())
 		err := d.FillDemo(ctx, meter.Report)
 		if meter.Clear(); err != nil {
-			return err
+			return "", err
 		}
 	}
 	if c.Dispatch != nil {
 		if err := d.Configure(ctx, c.Dispatch); err != nil {
-			return err
+			return "", err
 		}
 	}
 	if err := d.Start(ctx); err != nil {
-		return err
+		return "", err
 	}
 	secret, err := d.FirstToken(ctx)
 	if secret != "" {
 		fmt.Fprintln(cmd.OutOrStdout(), "The administrator's token, shown only this once:", secret)
 	}
-	return err
+	return secret, err
 }
 
 func newLog(w io.Writer, c config.Log) *slog.Logger {

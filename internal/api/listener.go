@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -37,6 +38,14 @@ func Listen(ctx context.Context, address, cert, key string) (*Listener, error) {
 	}
 	l.URL += l.Addr().String()
 	return l, nil
+}
+
+// BrowserURL is URL with localhost for an address that stands for all of the machine's.
+func (l *Listener) BrowserURL() string {
+	if address, ok := l.Addr().(*net.TCPAddr); ok && address.IP.IsUnspecified() {
+		return strings.Replace(l.URL, address.String(), fmt.Sprint("localhost:", address.Port), 1)
+	}
+	return l.URL
 }
 
 // Serve answers until ctx ends, and then lets the requests in flight finish.

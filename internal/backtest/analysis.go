@@ -62,7 +62,7 @@ func (s *Study) Analyse() *Analysis {
 	a.Chosen = a.Systems[best]
 	for i := range outcomes {
 		a.Gain.count(outcomes[i].Right(), floor[i].Right())
-		a.Newcomers.count(outcomes[i].Newcomer)
+		a.Newcomers.Count(outcomes[i].Newcomer)
 	}
 	a.ByResolver, a.ByType = byResolver(outcomes, floor), byType(outcomes, floor)
 	a.Dispatch = compareDispatchers(s.History, outcomes)

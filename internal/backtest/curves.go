@@ -27,7 +27,7 @@ func coverage(surest []Outcome) []Cut {
 	var right Rate
 	next := max(len(surest)/100, fewest)
 	for i, o := range surest {
-		right.count(o.Right())
+		right.Count(o.Right())
 		if right.Of == len(surest) || right.Of >= next && surest[i+1].Confidence < o.Confidence {
 			cuts = append(cuts, Cut{float64(right.Of) / float64(len(surest)), o.Confidence, right})
 			next = right.Of + len(surest)/100
@@ -50,7 +50,7 @@ func calibration(outcomes []Outcome) []Bin {
 	for _, o := range outcomes {
 		bin := &all[min(max(int(o.Confidence*tenths), 0), tenths-1)]
 		bin.Confidence += o.Confidence
-		bin.Right.count(o.Right())
+		bin.Right.Count(o.Right())
 	}
 	var bins []Bin
 	for _, bin := range all {

@@ -20,9 +20,9 @@ type Dispatch struct {
 // Known reports whether the history shows how the desk's dispatchers did.
 func (d Dispatch) Known() bool { return d.All.Model.Of > 0 }
 
-// wasDispatched is false for a ticket whose assignment is undated or was stamped on as it was closed:
+// WasDispatched is false for a ticket whose assignment is undated or was stamped on as it was closed:
 // that records who resolved it, not who anyone thought would.
-func wasDispatched(t *ticket.Ticket) bool {
+func WasDispatched(t *ticket.Ticket) bool {
 	return len(t.Route) > 0 && !t.Route[0].At.IsZero() && t.ResolvedAt().Sub(t.Route[0].At) > time.Minute
 }
 
@@ -31,7 +31,7 @@ func compareDispatchers(history []ticket.Ticket, outcomes []Outcome) Dispatch {
 	hasRoutes := slices.ContainsFunc(history, func(t ticket.Ticket) bool { return firstBounce(&t) != nil })
 	var d Dispatch
 	for _, o := range outcomes {
-		if !hasRoutes || !wasDispatched(o.Ticket) {
+		if !hasRoutes || !WasDispatched(o.Ticket) {
 			d.Excluded++
 			continue
 		}
@@ -63,14 +63,14 @@ func setFirstLineApart(busiest Group, outcomes, baseline []Outcome, dispatchKnow
 	f := &FirstLine{Own: busiest}
 	for i, o := range outcomes {
 		if o.Safe {
-			f.Chosen.count(o.Choice == busiest.Name)
+			f.Chosen.Count(o.Choice == busiest.Name)
 		}
 		t := o.Ticket
 		if t.Resolver == busiest.Name {
 			continue
 		}
 		f.Beyond.count(&o, &baseline[i])
-		if dispatchKnown && wasDispatched(t) {
+		if dispatchKnown && WasDispatched(t) {
 			beyond := slices.IndexFunc(t.Route, func(hop ticket.Hop) bool { return hop.Expert != busiest.Name })
 			f.Dispatch.count(o.Right(), t.Route[0].Expert == t.Resolver)
 			f.Escalation.count(o.Right(), beyond >= 0 && t.Route[beyond].Expert == t.Resolver)

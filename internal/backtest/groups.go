@@ -24,9 +24,9 @@ type Group struct {
 }
 
 func (g *Group) count(o, baseline *Outcome) {
-	g.Right.count(o.Right())
-	g.Top3.count(o.Within(3))
-	g.Baseline.count(baseline.Right())
+	g.Right.Count(o.Right())
+	g.Top3.Count(o.Within(3))
+	g.Baseline.Count(baseline.Right())
 	g.countSafe(o)
 }
 

@@ -11,7 +11,8 @@ type Estimate struct{ Value, Low, High float64 }
 // Rate counts how often something held.
 type Rate struct{ Hits, Of int }
 
-func (r *Rate) count(hit bool) {
+// Count adds one case.
+func (r *Rate) Count(hit bool) {
 	r.Of++
 	if hit {
 		r.Hits++
@@ -56,8 +57,8 @@ type Duel struct {
 }
 
 func (d *Duel) count(model, rival bool) {
-	d.Model.count(model)
-	d.Rival.count(rival)
+	d.Model.Count(model)
+	d.Rival.Count(rival)
 	if model != rival {
 		d.Split++
 	}

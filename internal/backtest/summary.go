@@ -31,10 +31,10 @@ type Automation struct {
 
 func (a *Automation) countSafe(o *Outcome) {
 	if o.Calibrated {
-		a.Assigned.count(o.Safe)
+		a.Assigned.Count(o.Safe)
 	}
 	if o.Safe {
-		a.Precision.count(o.Right())
+		a.Precision.Count(o.Right())
 	}
 }
 
@@ -46,9 +46,9 @@ func (t *Trial) Summary() Summary {
 	}
 	var steps mean
 	for i, o := range surestFirst(t.Outcomes) {
-		s.P1.count(o.Right())
-		s.P3.count(o.Within(3))
-		s.P5.count(o.Within(5))
+		s.P1.Count(o.Right())
+		s.P3.Count(o.Within(3))
+		s.P5.Count(o.Within(5))
 		steps.add(float64(o.Steps))
 		if float64(s.P1.Hits) >= 0.8*float64(i+1) {
 			s.Auto80 = float64(i+1) / float64(len(t.Outcomes))

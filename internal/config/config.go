@@ -31,6 +31,7 @@ type Config struct {
 	Retention dispatch.Duration `json:"retention"`
 	Limits    Limits            `json:"limits"`
 	Log       Log               `json:"log"`
+	Console   Console           `json:"console"`
 }
 
 // TLS names the PEM files of a certificate chain and its key.
@@ -111,7 +112,7 @@ func (c *Config) Check() error {
 		}
 	}
 	_, err := dispatch.DefaultPolicy().With(c.Dispatch)
-	return cmp.Or(err, firsthop.Check(c.Training.Options()))
+	return cmp.Or(err, c.Console.check(), firsthop.Check(c.Training.Options()))
 }
 
 var errEmpty = errors.New("it holds no settings; {} stands for none")

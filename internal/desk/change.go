@@ -128,7 +128,7 @@ func (s *settings) newRow(r *store.Record) (store.Row, error) {
 	}
 	outcome := &store.Outcome{
 		ID: r.ID, Created: r.Created, Resolved: r.ResolvedAt(), Type: r.Type, Resolver: s.Canonical(r.Resolver),
-		Seals: r.Seals, First: r.First, Hit: r.First != nil && s.Covers(r.First.Choice, r.Resolver),
+		Picked: s.picked(&r.Case), Seals: r.Seals, First: r.First, Hit: r.First != nil && s.Covers(r.First.Choice, r.Resolver),
 	}
 	for _, hop := range r.Route {
 		outcome.Route = append(outcome.Route, s.Canonical(hop.Expert))

@@ -62,7 +62,8 @@ type Desk struct {
 	ticketLocks [1024]sync.Mutex
 	lockSeed    maphash.Seed
 
-	stop func() error
+	topics topicCache
+	stop   func() error
 }
 
 // Open connects to a desk, and creates it if need be. Nothing runs by itself until [Desk.Start].

@@ -67,9 +67,12 @@ func (d *Desk) Outcomes(ctx context.Context, who Caller, from, until time.Time, 
 	if err := who.Check(ToView); err != nil {
 		return nil, err
 	}
-	s := d.settings.Load()
 	outcomes, err := d.store.Read(ctx).Outcomes(from, until, min(limit, maxOutcomes))
+	return d.settings.Load().visibleOutcomes(who, outcomes), err
+}
+
+func (s *settings) visibleOutcomes(who Caller, outcomes []store.Outcome) []store.Outcome {
 	return slices.DeleteFunc(outcomes, func(o store.Outcome) bool {
 		return !who.cleared(s.secrets(&dispatch.Case{Ticket: ticket.Ticket{Created: o.Created}, Expert: o.Resolver, Seals: o.Seals}))
-	}), err
+	})
 }

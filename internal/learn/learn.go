@@ -28,6 +28,8 @@ type Calibrated interface {
 	// Threshold is the lowest probability at which first choices reach the precision.
 	// It is above 1 if none does.
 	Threshold(precision float64) float64
+	// Share is the share of those first choices whose probability reached a threshold.
+	Share(threshold float64) float64
 }
 
 // Request says how much of a ranking is wanted.

@@ -16,7 +16,9 @@ type Outcome struct {
 	// Route names all who had it, in order.
 	Route    []string `json:"route,omitempty"`
 	Resolver string   `json:"resolver"`
-	Seals    []string `json:"seals,omitempty"`
+	// Picked is the first expert whom a person chose, unless that was only stamped on at closing.
+	Picked string   `json:"picked,omitempty"`
+	Seals  []string `json:"seals,omitempty"`
 	// First is missing for a ticket that arrived as history. Hit says that its choice was right.
 	First *dispatch.First `json:"first,omitempty"`
 	Hit   bool            `json:"hit,omitempty"`
@@ -56,6 +58,13 @@ func (r Reader) Outcomes(from, until time.Time, limit int) ([]Outcome, error) {
 	return decoded(r, func(*Outcome, int64, int64) {},
 		`SELECT ticket, place, body FROM outcomes WHERE resolved >= $1 AND resolved < $2 ORDER BY resolved DESC LIMIT $3`,
 		from.UnixMicro(), until.UnixMicro(), limit)
+}
+
+// SampleOutcomes lists one in every so many of the newest outcomes, the newest first.
+func (r Reader) SampleOutcomes(newest, every int) ([]Outcome, error) {
+	return decoded(r, func(*Outcome, int64, int64) {}, `SELECT ticket, place, body FROM outcomes WHERE ticket IN
+		(SELECT ticket FROM (SELECT ticket FROM outcomes ORDER BY resolved DESC LIMIT $1) AS newest WHERE ticket % $2 = 0)
+		ORDER BY resolved DESC, ticket DESC`, newest, every)
 }
 
 // Precision scores up to limit of the newest trials that ended after a place.

@@ -85,3 +85,15 @@ func (r *Ranker) Threshold(precision float64) float64 {
 	}
 	return threshold
 }
+
+// Share implements [learn.Calibrated].
+func (r *Ranker) Share(threshold float64) float64 {
+	all := r.fitted.Calibration.Confidence
+	reached, _ := slices.BinarySearchFunc(all, threshold, func(confidence float32, threshold float64) int {
+		if float64(confidence) >= threshold {
+			return -1
+		}
+		return 1
+	})
+	return float64(reached) / float64(max(len(all), 1))
+}

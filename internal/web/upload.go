@@ -1,0 +1,136 @@
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/firsthop/firsthop/internal/export"
+	"github.com/firsthop/firsthop/internal/output"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+// An upload has at most maxFiles, of maxUpload bytes together.
+const maxFiles, maxUpload = 200, 4 << 30
+
+// upload is a set of files, and one reading of them. A correction makes a new one.
+type upload struct {
+	ID     string
+	folder string
+	// Names are the files' own, which are only ever shown. On disk they go by their numbers.
+	Names   []string
+	Options export.Options
+	// Account is nil if they could not be read, and Problem then says why.
+	Account *export.Account
+	Problem string
+	// Files are those of the last reading that got as far as their columns.
+	Files []export.File
+	First []ticket.Ticket
+}
+
+func (u *upload) is(id string) bool { return u != nil && u.ID == id }
+
+func (u *upload) remove() error {
+	if u == nil {
+		return nil
+	}
+	return os.RemoveAll(u.folder)
+}
+
+func (u *upload) path(i int) string { return filepath.Join(u.folder, strconv.Itoa(i)) }
+
+func (v *visit) receiveUpload() (err error) {
+	if v.setup.state().job.Running {
+		return errBusy
+	}
+	u := &upload{ID: rand.Text(), Options: v.exportOptions()} // all guesses, as there is no form
+	if u.folder, err = os.MkdirTemp("", "firsthop-upload"); err != nil {
+		return err
+	}
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxUpload)
+	if err = u.receive(v.r); err == nil {
+		u.inspect(v.ctx)
+		err = v.setup.hold(u)
+	}
+	if err != nil {
+		return errors.Join(err, u.remove())
+	}
+	return v.redirect("/setup")
+}
+
+func (u *upload) receive(r *http.Request) error {
+	parts, err := r.MultipartReader()
+	for err == nil && len(u.Names) <= maxFiles {
+		var part *multipart.Part
+		if part, err = parts.NextPart(); err == nil && part.FileName() != "" {
+			err = save(u.path(len(u.Names)), part)
+			u.Names = append(u.Names, output.Excerpt(part.FileName(), 120))
+		}
+	}
+	_, tooLong := errors.AsType[*http.MaxBytesError](err)
+	_, onDisk := errors.AsType[*fs.PathError](err)
+	switch {
+	case tooLong || len(u.Names) > maxFiles:
+		return problemError{http.StatusRequestEntityTooLarge, "An upload has at most 200 files, of 4 GB together. Pack them with gzip, or import them in turns."}
+	case onDisk:
+		return err
+	case err != io.EOF: //nolint:errorlint // a wrapped one means that the body was cut short
+		return mistake("The upload was cut short. Try again.")
+	case len(u.Names) == 0:
+		return mistake("Choose a file first.")
+	}
+	return nil
+}
+
+func save(path string, content io.Reader) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
+}
+
+func (u *upload) stream(ctx context.Context, use func([]ticket.Ticket)) (*export.Account, error) {
+	sources := make([]export.Source, len(u.Names))
+	for i, name := range u.Names {
+		file, err := os.Open(u.path(i))
+		if err != nil {
+			return nil, errUploadGone
+		}
+		defer file.Close()
+		sources[i] = export.Source{Name: name, Reader: file}
+	}
+	return export.Stream(ctx, sources, u.Options, func(batch []ticket.Ticket) error { use(batch); return nil })
+}
+
+var errUploadGone = problemError{http.StatusConflict, "That upload has been replaced or has expired. Reload the page, and upload the files again."}
+
+// inspect reads the files, and keeps only their account and first tickets.
+func (u *upload) inspect(ctx context.Context) {
+	const shown = 3
+	u.First, u.Problem = nil, ""
+	var err error
+	u.Account, err = u.stream(ctx, func(batch []ticket.Ticket) { u.First = append(u.First, batch[:min(len(batch), shown-len(u.First))]...) })
+	if err == nil {
+		u.Files = u.Account.Files
+		return
+	}
+	u.First, u.Problem = nil, withoutFlags(strings.TrimPrefix(err.Error(), export.ErrOption.Error()+": "))
+	if table, ok := errors.AsType[*export.TableError](err); ok && len(u.Files) <= 1 {
+		u.Files = []export.File{table.File}
+	}
+}
+
+func (u *upload) history(ctx context.Context) (history []ticket.Ticket, err error) {
+	_, err = u.stream(ctx, func(batch []ticket.Ticket) { history = append(history, batch...) })
+	return history, err
+}
