@@ -30,12 +30,13 @@ func TestOneRecordOfEachService(t *testing.T) {
 			`{"sys_id":"s","number":"INC1","short_description":"VPN","state":"6","assigned_to":"u","assignment_group":{"display_value":"Net","value":"g"}}`,
 			`{"id":"INC1","title":"VPN","status":"closed","route":[{"expert":"Net"}],"resolver":"Net"}`},
 	} {
-		mapped, err := tracker.Map(c.row(gjson.Parse(c.text)), c.kind)
+		issue := tracker.Mapping{Kind: c.kind}.Issue("", c.row(gjson.Parse(c.text)), tracker.Trace{})
+		mapped, err := issue.Ticket, issue.Err
 		if got, _ := json.Marshal(mapped); err != nil || string(got) != c.want {
 			t.Errorf("got %s, %v\nwant %s", got, err, c.want)
 		}
 	}
-	if _, err := tracker.Map(github.Row(gjson.Parse(`{"number":2,"pull_request":{}}`)), tracker.Person); err == nil {
+	if (tracker.Mapping{}).Issue("2", github.Row(gjson.Parse(`{"number":2,"pull_request":{}}`)), tracker.Trace{}).Err == nil {
 		t.Error("a pull request became a ticket")
 	}
 }

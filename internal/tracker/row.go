@@ -2,7 +2,7 @@
 //
 // Every record is first a row of named cells. A [Survey] of the rows settles a [Layout], which reads
 // each row as a [Record], which becomes a ticket. The folders below flatten each service's JSON to a
-// [Row], and [Map] takes one row the whole way.
+// [Row], and [Mapping.Issue] takes one row the whole way.
 package tracker
 
 import (
@@ -14,7 +14,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/firsthop/firsthop/internal/tracker/markup"
-	"github.com/firsthop/firsthop/ticket"
 )
 
 // Kind says who is routed to.
@@ -136,22 +135,21 @@ func (r *Row) Undo(name, removed, added string) {
 	r.Set(name, strings.Join(values, "\n"))
 }
 
-// Map gives the ticket of a single row, by the rules that read a file of such rows.
-func Map(row Row, kind Kind) (ticket.Ticket, error) {
-	if row.Skip != "" {
-		return ticket.Ticket{}, fmt.Errorf("the record is %s", row.Skip)
+// record reads a single row by the rules that read a file of such rows.
+func (r *Row) record(hints Hints) (Record, error) {
+	if r.Skip != "" {
+		return Record{}, fmt.Errorf("the record is %s", r.Skip)
 	}
-	survey := NewSurvey(Hints{}, NewDirectory())
-	cells := make([]string, len(row.Cells))
-	for i, cell := range row.Cells {
+	survey := NewSurvey(hints, NewDirectory())
+	cells := make([]string, len(r.Cells))
+	for i, cell := range r.Cells {
 		survey.Add(cell.Name)
 		cells[i] = cell.Value
 	}
-	survey.See(cells, row.Accounts, func() string { return "the record" })
+	survey.See(cells, r.Accounts, func() string { return "the record" })
 	layout, err := survey.Layout()
 	if err != nil {
-		return ticket.Ticket{}, err
+		return Record{}, err
 	}
-	record := layout.Record(cells, row.Trail)
-	return record.Finish(kind), nil
+	return layout.Record(cells, r.Trail), nil
 }

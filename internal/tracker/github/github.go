@@ -24,24 +24,32 @@ func IsEvent(record gjson.Result) bool {
 
 // Row flattens an issue. A "comments" list gives its notes, and an "events" list its route.
 func Row(issue gjson.Result) tracker.Row {
+	return rowWith(issue, issue.Get("comments").Array(), issue.Get("events").Array())
+}
+
+func rowWith(issue gjson.Result, comments, events []gjson.Result) tracker.Row {
 	row := tracker.Flatten(issue)
 	if issue.Get("pull_request").IsObject() {
 		row.Skip = "a pull request"
 	}
 	row.Cells = slices.DeleteFunc(row.Cells, func(c tracker.Cell) bool { return c.Name == "assignee" || c.Name == "closed_by" })
 	row.Set("assignees", cmp.Or(tracker.Label(issue.Get("assignees")), tracker.Label(issue.Get("assignee"))))
-	for _, comment := range issue.Get("comments").Array() {
+	for _, comment := range comments {
 		row.Notes = append(row.Notes, tracker.Note{
 			At:     dates.Lenient(cmp.Or(comment.Get("createdAt").Str, comment.Get("created_at").Str)),
 			Author: cmp.Or(comment.Get("author.login").Str, comment.Get("user.login").Str),
 			Text:   comment.Get("body").Str,
 		})
 	}
-	for _, event := range slices.Backward(issue.Get("events").Array()) {
+	for _, event := range slices.Backward(events) {
 		if event.Get("event").Str == "renamed" {
 			row.Set("title", event.Get("rename.from").Str)
 		}
 		row.Changes = append(row.Changes, assignment(event)...)
+	}
+	slices.Reverse(row.Changes)
+	for i, helper := range issue.Get("assignees.#.login").Array() { // all but the first share the work, and are no bounce
+		row.Changes = slices.DeleteFunc(row.Changes, func(c tracker.Change) bool { return i > 0 && c.To == helper.Str })
 	}
 	return row
 }

@@ -20,6 +20,13 @@ func Is(record gjson.Result) bool {
 // Row flattens an issue, with its comments and its changelog if it has them.
 // Text, type and priority are as they were filed, as far as the changelog tells.
 func Row(issue gjson.Result) tracker.Row {
+	histories := issue.Get("changelog.histories")
+	complete := histories.IsArray() && issue.Get("changelog.total").Int() <= histories.Get("#").Int()
+	return rowWith(issue, issue.Get("fields.comment.comments").Array(), histories.Array(), complete)
+}
+
+// rowWith sorts the histories, the oldest first.
+func rowWith(issue gjson.Result, comments, histories []gjson.Result, complete bool) tracker.Row {
 	fields := issue.Get("fields")
 	row := tracker.Flatten(fields)
 	row.Cells = slices.DeleteFunc(row.Cells, func(c tracker.Cell) bool { return strings.Contains(c.Name, ".") })
@@ -28,17 +35,15 @@ func Row(issue gjson.Result) tracker.Row {
 	row.Set("statusCategory", fields.Get("status.statusCategory.key").Str)
 	assignee := account(&row, fields.Get("assignee"))
 	row.Set("assigneeId", assignee)
-	for _, comment := range fields.Get("comment.comments").Array() {
+	for _, comment := range comments {
 		row.Notes = append(row.Notes, tracker.Note{
 			At:     dates.Lenient(comment.Get("created").String()),
 			Author: account(&row, comment.Get("author")),
 			Text:   tracker.Label(comment.Get("body")),
 		})
 	}
-	histories := issue.Get("changelog.histories")
-	complete := issue.Get("changelog.total").Int() <= histories.Get("#").Int()
-	readChangelog(&row, histories.Array())
-	if histories.IsArray() && complete && len(row.Changes) == 0 { // assigned at filing, or never
+	readChangelog(&row, histories)
+	if complete && len(row.Changes) == 0 { // assigned at filing, or never
 		row.Changes = []tracker.Change{{Kind: tracker.Person, At: dates.Lenient(fields.Get("created").String()), To: assignee}}
 	}
 	return row
@@ -46,19 +51,24 @@ func Row(issue gjson.Result) tracker.Row {
 
 // account gives a user's id. Their name is the login on Data Center, and the display name on Cloud.
 func account(row *tracker.Row, user gjson.Result) string {
-	id := cmp.Or(user.Get("accountId").Str, user.Get("key").Str, tracker.Label(user))
+	id := userID(user)
 	row.Accounts = append(row.Accounts, tracker.Account{ID: id, Name: tracker.Label(user)})
 	return id
 }
 
+func userID(user gjson.Result) string {
+	return cmp.Or(user.Get("accountId").Str, user.Get("key").Str, tracker.Label(user))
+}
+
 func readChangelog(row *tracker.Row, histories []gjson.Result) {
 	slices.SortStableFunc(histories, func(a, b gjson.Result) int {
-		return dates.Lenient(a.Get("created").String()).Compare(dates.Lenient(b.Get("created").String()))
+		order := dates.Lenient(a.Get("created").String()).Compare(dates.Lenient(b.Get("created").String()))
+		return cmp.Or(order, cmp.Compare(a.Get("id").Int(), b.Get("id").Int()))
 	})
 	for _, history := range slices.Backward(histories) { // undoes the newest change first
 		account(row, history.Get("author"))
 		for _, item := range history.Get("items").Array() {
-			switch field := strings.ToLower(cmp.Or(item.Get("fieldId").Str, item.Get("field").Str)); field {
+			switch field := changed(item); field {
 			case "assignee":
 				at := dates.Lenient(history.Get("created").String())
 				row.Changes = append(row.Changes, tracker.Change{Kind: tracker.Person, At: at, From: party(row, item, "from"), To: party(row, item, "to")})
@@ -70,6 +80,11 @@ func readChangelog(row *tracker.Row, histories []gjson.Result) {
 		}
 	}
 	slices.Reverse(row.Changes)
+}
+
+// changed names the field that an item of a changelog is about.
+func changed(item gjson.Result) string {
+	return strings.ToLower(cmp.Or(item.Get("fieldId").Str, item.Get("field").Str))
 }
 
 // party gives the id on one side of an assignment. An id that is itself a login needs no other name.

@@ -1,0 +1,119 @@
+package servicenow
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/firsthop/firsthop/internal/tracker"
+	"github.com/firsthop/firsthop/internal/tracker/dates"
+)
+
+// history is the audit and journal rows of some records, by their sys_id.
+type history struct{ changes, notes map[string][]gjson.Result }
+
+func (c *Client) history(ctx context.Context, records []gjson.Result) (history, error) {
+	h := history{map[string][]gjson.Result{}, map[string][]gjson.Result{}}
+	if c.SkipHistory {
+		return h, nil
+	}
+	keys := make([]string, len(records))
+	for i, record := range records {
+		keys[i] = stored(record, "sys_id")
+	}
+	changes, err := c.among(ctx, "sys_audit", "documentkey", keys,
+		"^fieldnameINassigned_to,assignment_group,state^ORDERBYsys_created_on^ORDERBYrecord_checkpoint^ORDERBYsys_id", "fieldname,oldvalue,newvalue,user,sys_created_on")
+	if err != nil {
+		return h, err
+	}
+	notes, err := c.among(ctx, "sys_journal_field", "element_id", keys,
+		"^elementINwork_notes,comments^ORDERBYsys_created_on^ORDERBYsys_id", "value,sys_created_by,sys_created_on")
+	if err != nil {
+		return h, err
+	}
+	parties, logins := map[string][]string{}, []string{}
+	for _, change := range changes {
+		key, field := change.Get("documentkey").Str, change.Get("fieldname").Str
+		h.changes[key], parties[field] = append(h.changes[key], change), append(parties[field], change.Get("oldvalue").Str, change.Get("newvalue").Str)
+	}
+	for _, note := range notes {
+		key := note.Get("element_id").Str
+		h.notes[key], logins = append(h.notes[key], note), append(logins, note.Get("sys_created_by").Str)
+	}
+	holder, table := c.holder()
+	if err := c.learnNames(ctx, table, "sys_id", parties[holder]); err != nil {
+		return h, err
+	}
+	return h, c.learnNames(ctx, "sys_user", "user_name", logins)
+}
+
+// learnNames looks up the users or groups that the history knows only by an id or a login.
+func (c *Client) learnNames(ctx context.Context, table, field string, values []string) error {
+	slices.Sort(values)
+	unknown := slices.DeleteFunc(slices.Compact(values), func(value string) bool {
+		_, known := c.names.Load([2]string{field, strings.ToLower(value)})
+		return known || !isLiteral(value) || strings.Contains(value, ",")
+	})
+	found, err := c.among(ctx, table, field, unknown, "", "name")
+	if err != nil {
+		return err
+	}
+	for _, row := range found {
+		c.names.Store([2]string{field, strings.ToLower(row.Get(field).Str)}, row.Get("name").Str)
+	}
+	for _, value := range unknown { // such as "system", or someone deleted
+		c.names.LoadOrStore([2]string{field, strings.ToLower(value)}, "")
+	}
+	return nil
+}
+
+func (c *Client) name(field, value string) string {
+	found, _ := c.names.Load([2]string{field, strings.ToLower(value)})
+	name, _ := found.(string)
+	return name
+}
+
+// complete joins records with their history.
+func (c *Client) complete(ctx context.Context, records []gjson.Result) (issues []*tracker.Issue, err error) {
+	self, err := c.self(ctx)
+	if err != nil {
+		return nil, err
+	}
+	h, err := c.history(ctx, records)
+	if err != nil {
+		return nil, err
+	}
+	holder, _ := c.holder()
+	for _, record := range records {
+		row, key := Row(record), stored(record, "sys_id")
+		// A displayed journal has its times in the account's zone and spelling. Who closed a record is often a robot.
+		row.Cells = slices.DeleteFunc(row.Cells, func(cell tracker.Cell) bool {
+			return slices.Contains([]string{"work_notes", "comments", "comments_and_work_notes", "closed_by"}, cell.Name)
+		})
+		var trace tracker.Trace
+		for _, change := range h.changes[key] {
+			at, from, to := dates.Lenient(change.Get("sys_created_on").Str), change.Get("oldvalue").Str, change.Get("newvalue").Str
+			switch change.Get("fieldname").Str {
+			case holder:
+				row.Changes = append(row.Changes, tracker.Change{Kind: cmp.Or(c.Mapping.Kind, tracker.Person), At: at, From: from, To: to})
+				row.Accounts = append(row.Accounts, tracker.Account{ID: from, Name: c.name("sys_id", from)}, tracker.Account{ID: to, Name: c.name("sys_id", to)})
+				trace.Handed, trace.Ours = at, strings.EqualFold(change.Get("user").Str, self)
+			case "state", "assignment_group", "assigned_to":
+				trace.Moved = at
+			}
+		}
+		for _, note := range h.notes[key] {
+			login := note.Get("sys_created_by").Str
+			row.Notes = append(row.Notes, tracker.Note{
+				At: dates.Lenient(note.Get("sys_created_on").Str), Author: cmp.Or(c.name("user_name", login), login), Text: note.Get("value").Str,
+			})
+		}
+		issue := c.Mapping.Issue(stored(record, "number"), row, trace)
+		issue.Key, issue.Noted = key, issue.Noted || strings.Contains(record.Get("work_notes.display_value").Str, "\n"+tracker.NoteMark)
+		issues = append(issues, issue)
+	}
+	return issues, nil
+}
