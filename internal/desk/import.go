@@ -35,7 +35,11 @@ func (d *Desk) Import(ctx context.Context, who Caller, history []ticket.Ticket, 
 		return counts, err
 	}
 	for batch := range slices.Chunk(history, importBatch) {
-		if err := d.retry(ctx, func(s *settings) error { return d.importBatch(ctx, who, s, batch, &counts) }); err != nil {
+		reports := make([]dispatch.Report, len(batch))
+		for i := range batch {
+			reports[i].Ticket = batch[i]
+		}
+		if err := d.retry(ctx, func(s *settings) error { return d.importBatch(ctx, who, s, reports, &counts) }); err != nil {
 			return counts, err
 		}
 		progress.Report("storing", counts.Added+counts.Updated+counts.Unchanged, len(history))
@@ -57,22 +61,22 @@ func checkHistory(history []ticket.Ticket) error {
 	return nil
 }
 
-func (d *Desk) importBatch(ctx context.Context, who Caller, s *settings, batch []ticket.Ticket, total *Imported) error {
+func (d *Desk) importBatch(ctx context.Context, who Caller, s *settings, batch []dispatch.Report, total *Imported) error {
 	ids := make([]string, len(batch))
 	for i := range batch {
-		ids[i] = batch[i].ID
+		ids[i] = batch[i].Ticket.ID
 	}
 	known, err := d.store.Read(ctx).Tickets(ids)
 	if err != nil {
 		return err
 	}
 	counts, rows := *total, make([]store.Row, 0, len(batch))
-	for _, t := range batch {
-		record, count := known[t.ID], &counts.Updated
+	for i, report := range batch {
+		record, count := known[ids[i]], &counts.Updated
 		if record == nil {
-			record, count = &store.Record{Case: dispatch.NewCase(t.ID), Source: who.Name}, &counts.Added
+			record, count = &store.Record{Case: dispatch.NewCase(ids[i]), Source: who.Name}, &counts.Added
 		}
-		if _, _, err := s.mergeInto(record, dispatch.Report{Ticket: t}); errors.Is(err, dispatch.ErrAlready) {
+		if _, _, err := s.mergeInto(record, report); errors.Is(err, dispatch.ErrAlready) {
 			counts.Unchanged++
 			continue
 		}

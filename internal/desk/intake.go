@@ -49,7 +49,7 @@ func (dr *draft) merge(report dispatch.Report) (err error) {
 	dr.event.Kind, dr.event.At, dr.event.Expert = "updated", cmp.Or(report.Updated, dr.now), r.Expert
 	if r.Number == 0 {
 		dr.event.Kind, dr.event.At, dr.cause = "filed", cmp.Or(r.Created, dr.now), dispatch.Filed
-		if r.Status == ticket.Open {
+		if r.Status == ticket.Open && !r.Backlog {
 			r.Opened = dr.event.At
 		}
 	}

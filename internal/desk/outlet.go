@@ -10,8 +10,12 @@ import (
 	"github.com/firsthop/firsthop/internal/store"
 )
 
-// ErrGiveUp marks a failure of an outside action that trying again cannot mend.
-var ErrGiveUp = errors.New("given up")
+var (
+	// ErrGiveUp marks a failure of an outside action that trying again cannot mend.
+	ErrGiveUp = errors.New("given up")
+	// ErrSkip marks an outside action that is no longer called for.
+	ErrSkip = errors.New("skipped")
+)
 
 // Change is an event, and its ticket just after. Event.Place is unique to it.
 type Change struct {
@@ -60,7 +64,9 @@ func (d *Desk) act(ctx context.Context, key string) error {
 	action, err = d.editAction(context.WithoutCancel(ctx), key, func(a *store.Action) {
 		if failure == nil {
 			a.State, a.Error = store.Made, ""
-		} else if a.Error = failure.Error(); errors.Is(failure, ErrGiveUp) || a.Attempts >= store.MaxAttempts {
+		} else if a.Error = failure.Error(); errors.Is(failure, ErrSkip) {
+			a.State = store.Skipped
+		} else if errors.Is(failure, ErrGiveUp) || a.Attempts >= store.MaxAttempts {
 			a.State = store.Failed
 		}
 	})

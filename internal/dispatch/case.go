@@ -41,6 +41,10 @@ type Case struct {
 	// Seals names confidential teams that the ticket belongs to, whoever has it.
 	Seals []string `json:"seals,omitempty"`
 	Seen  Seen     `json:"seen,omitzero"`
+	// The service only advises on a ticket that is part of a tracker's Backlog, or whose assignment it has TakenBack.
+	Backlog   bool    `json:"backlog,omitempty"`
+	TakenBack bool    `json:"taken_back,omitempty"`
+	Episode   Episode `json:"episode,omitzero"`
 }
 
 // First is what the service made of a ticket before anyone had it. It is scored at resolution.

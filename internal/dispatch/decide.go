@@ -100,6 +100,10 @@ func (in *inquiry) act(d *Decision) (Action, string) {
 		return Suggest, "someone has it, and only a person takes it from them"
 	case d.Mode == ModeSuggest:
 		return Suggest, "the mode is suggest"
+	case c.Backlog:
+		return Suggest, "it is older than the connection to its tracker"
+	case c.TakenBack:
+		return Suggest, "an assignment of it was taken back"
 	case slices.ContainsFunc(d.Seals, func(team string) bool { return !in.Covers(team, d.Expert) }):
 		return Suggest, "it may belong to a confidential team"
 	case bounced && !p.GoOn:

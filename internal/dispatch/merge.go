@@ -18,11 +18,16 @@ type Report struct {
 	Updated time.Time
 	// Unassigned says that the last expert on an open ticket's route no longer has it.
 	Unassigned bool
+	// Backlog says that the ticket is older than the connection to its tracker.
+	Backlog bool
+	// Echo says that the last assignment was written from here, and that nobody has acted on it.
+	Echo bool
 }
 
 // Seen sums up the last report, so that the next changes only what has changed outside.
 type Seen struct {
 	Updated time.Time `json:"updated,omitzero"`
+	Hops    int       `json:"hops,omitempty"`
 	Text    uint32    `json:"text,omitempty"`
 	Route   uint32    `json:"route,omitempty"`
 	End     uint32    `json:"end,omitempty"`
@@ -39,10 +44,15 @@ func NewCase(id string) Case {
 func (s *Setup) Merge(c *Case, r Report, now time.Time) (cause Cause, decide bool, err error) {
 	t := &r.Ticket
 	before, seen := c.Seen, r.summary()
-	if seen.Updated.Before(before.Updated) || seen.Text == before.Text && seen.Route == before.Route && seen.End == before.End {
+	if n := len(t.Route); r.Echo && t.Status == ticket.Open && n > 0 && n <= len(c.Route) && c.onRoute(0, s.Canonical(t.Route[n-1].Expert)) {
+		seen.Route = before.Route // it is no news, and may come when the ticket has moved on here
+	}
+	// Trackers count in seconds, so that of two states with one time only the route can tell the older.
+	older := seen.Updated.Before(before.Updated) || r.Updated.Equal(before.Updated) && !r.Updated.IsZero() && seen.Hops < before.Hops
+	if older || seen.Text == before.Text && seen.Route == before.Route && seen.End == before.End {
 		return 0, false, ErrAlready
 	}
-	c.Seen = seen
+	c.Seen, c.Backlog = seen, c.Backlog || r.Backlog
 	if seen.Text != before.Text {
 		c.Created = cmp.Or(t.Created, c.Created)
 		c.Title, c.Description, c.Type, c.Reporter, c.Fields = t.Title, t.Description, t.Type, t.Reporter, maps.Clone(t.Fields)
@@ -98,6 +108,7 @@ func (r *Report) summary() Seen {
 	sum := func(parts ...any) uint32 { return crc32.ChecksumIEEE(fmt.Appendln(nil, parts...)) | 1 }
 	seen := Seen{
 		Updated: cmp.Or(r.Updated, t.ResolvedAt()).UTC(),
+		Hops:    len(t.Route),
 		Text:    sum(t.Created.Unix(), t.Title, t.Description, t.Type, t.Reporter, t.Fields),
 	}
 	for _, hop := range t.Route {

@@ -15,6 +15,7 @@ const (
 	Pending ActionState = "pending"
 	Made    ActionState = "made"
 	Failed  ActionState = "failed"
+	Skipped ActionState = "skipped"
 )
 
 // Action is something to do outside the desk, such as a message or a write to a tracker.
@@ -38,12 +39,17 @@ type Action struct {
 // Queue logs an action, and the job that will make it, unless its key is known.
 func (tx *Tx) Queue(a Action) error {
 	a.State = Pending
-	added, err := tx.count(`INSERT INTO actions VALUES ($1, $2, $3, $4, $5) ON CONFLICT (key) DO NOTHING`,
-		a.Key, tx.NextPlace(), a.Ticket, string(a.State), asJSON{a})
-	if err != nil || added == 0 {
+	if added, err := tx.LogAction(a); err != nil || !added {
 		return err
 	}
 	return tx.enqueue(actJob{a.Key}, river.InsertOpts{Queue: actQueue, MaxAttempts: MaxAttempts + spareAttempts})
+}
+
+// LogAction logs an action that no job will make, unless its key is known.
+func (tx *Tx) LogAction(a Action) (added bool, err error) {
+	rows, err := tx.count(`INSERT INTO actions VALUES ($1, $2, $3, $4, $5) ON CONFLICT (key) DO NOTHING`,
+		a.Key, tx.NextPlace(), a.Ticket, string(a.State), asJSON{a})
+	return rows > 0, err
 }
 
 // SetAction records what has become of an action.

@@ -89,3 +89,4 @@ CREATE TABLE actions (
 );
 CREATE INDEX actions_by_place ON actions (place);
 CREATE INDEX actions_by_ticket ON actions (ticket);
+CREATE INDEX actions_pending ON actions (place) WHERE state = 'pending';
