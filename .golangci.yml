@@ -72,7 +72,7 @@ linters:
             - {pkg: os, desc: dispatch is pure functions}
             - {pkg: github.com/firsthop/firsthop/internal/store, desc: dispatch is pure functions}
         below-desk:
-          files: ["**/internal/**", "!**/internal/desk/**", "!**/internal/api/**", "!**/internal/web/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/desk/**", "!**/internal/api/**", "!**/internal/connect/**", "!**/internal/web/**", "!$test"]
           deny:
             - {pkg: github.com/firsthop/firsthop/internal/desk, desc: only its faces and the commands know the desk}
             - {pkg: github.com/firsthop/firsthop/internal/api, desc: only the commands know the faces}

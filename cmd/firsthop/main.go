@@ -56,6 +56,8 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 	root.AddCommand(newBackupCommand())
 	root.AddCommand(newRestoreCommand())
 	root.AddCommand(newForgetCommand())
+	root.AddCommand(newConnectCommand())
+	root.AddCommand(newUndoCommand())
 	groupCommands(root)
 	return root
 }

@@ -9,12 +9,14 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
 
 	"github.com/firsthop/firsthop/internal/api"
 	"github.com/firsthop/firsthop/internal/config"
+	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/progress"
 	"github.com/firsthop/firsthop/internal/web"
@@ -71,22 +73,28 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 	}
 	defer listener.Close()
 
+	hub, err := connect.New(c.Connections, log)
+	if err != nil {
+		return err
+	}
 	options := deskOptions(c)
-	options.Log, options.AdminToken = log, os.Getenv("FIRSTHOP_ADMIN_TOKEN")
+	options.Log, options.AdminToken, options.Outlets = log, os.Getenv("FIRSTHOP_ADMIN_TOKEN"), hub.Outlets()
 	d, err := desk.Open(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, d.Close()) }()
+	c.Console.URL = strings.TrimSuffix(cmp.Or(c.Console.URL, listener.BrowserURL()), "/")
+	hub.Desk, hub.Console = d, c.Console.URL
 	token, err := startDesk(ctx, cmd, d, c, o.demo)
 	if err != nil {
 		return err
 	}
+	defer hub.Start(ctx)()
 	mux := http.NewServeMux()
 	api.Register(mux, d, api.Options{
-		Version: version(), InFlight: c.Limits.InFlight, PerSecond: c.Limits.PerSecond, Metrics: prometheus.NewRegistry(), Log: log,
+		Version: version(), InFlight: c.Limits.InFlight, PerSecond: c.Limits.PerSecond, Metrics: prometheus.NewRegistry(), Log: log, Hub: hub,
 	})
-	c.Console.URL = cmp.Or(c.Console.URL, listener.BrowserURL())
 	console, err := web.Register(mux, d, web.Options{Console: c.Console, InFlight: c.Limits.InFlight, Log: log})
 	if err != nil {
 		return err

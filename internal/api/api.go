@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/time/rate"
 
+	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 )
 
@@ -33,6 +34,8 @@ type Options struct {
 	// Metrics gets the API's and the desk's own, and is served at /metrics.
 	Metrics *prometheus.Registry
 	Log     *slog.Logger
+	// Hub may be nil, for only the hooks that need no set-up.
+	Hub *connect.Hub
 }
 
 type server struct {
@@ -47,6 +50,10 @@ type server struct {
 
 // Register adds the API's routes to a mux: /v1/, the health checks, /metrics and /openapi.json.
 func Register(mux *http.ServeMux, d *desk.Desk, options Options) {
+	if options.Hub == nil {
+		options.Hub, _ = connect.New(nil, options.Log) // only a tracker's settings can fail
+		options.Hub.Desk = d
+	}
 	config := huma.DefaultConfig("firsthop", options.Version)
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
 	config.RejectUnknownQueryParameters = true
@@ -59,6 +66,7 @@ func Register(mux *http.ServeMux, d *desk.Desk, options Options) {
 	s.policy()
 	s.models()
 	s.access()
+	s.connections()
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
 		s.refuse(humago.NewContext(&huma.Operation{}, r, w), huma.Error404NotFound("there is no such route; see /openapi.json"))
 	})

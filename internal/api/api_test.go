@@ -74,7 +74,9 @@ func (s *service) routes() map[string]bool {
 	return routes
 }
 
-func filled(route string) string { return regexp.MustCompile(`\{\w+\}`).ReplaceAllString(route, "1") }
+func filled(route string) string {
+	return regexp.MustCompile(`\{\w+\}`).ReplaceAllString(strings.Replace(route, "hooks/{name}", "hooks/alertmanager", 1), "1")
+}
 
 const calendar = "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:20260101\r\nRRULE:FREQ=DAILY\r\nSUMMARY:kim\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"
 
@@ -120,6 +122,8 @@ var walk = []struct{ route, roles, body string }{
 	{"GET /v1/tokens", "a", ""},
 	{"POST /v1/tokens", "a", `{"name": "1", "role": "viewer"}`},
 	{"DELETE /v1/tokens/{name}", "a", ""},
+	{"POST /v1/hooks/{name}", "ida", `{"alerts": [{"labels": {"alertname": "secret words"}}]}`},
+	{"GET /v1/connections", "a", ""},
 	{"GET /v1/audit", "a", ""},
 	{"POST /v1/experts/{name}/forget", "a", ""},
 }
@@ -171,6 +175,9 @@ func TestBadBodiesAreRefusedOnEveryRoute(t *testing.T) {
 		} {
 			if !takesBody {
 				break
+			}
+			if name == "huge" && strings.Contains(route, "/hooks/") {
+				body = strings.Repeat(body, 4)
 			}
 			got := s.send("a", filled(route), strings.NewReader(body))
 			if got.Code/100 != 4 || got.Code == http.StatusNotFound || name == "huge" && got.Code != http.StatusRequestEntityTooLarge {

@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 	"golang.org/x/time/rate"
 
+	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 )
 
@@ -44,6 +45,10 @@ func (s *server) admit(ctx huma.Context, next func(huma.Context)) {
 	}
 	limited, cancel := context.WithTimeout(ctx.Context(), requestTimeout)
 	defer cancel()
+	if s.isSignedHook(ctx) {
+		next(huma.WithContext(ctx, limited))
+		return
+	}
 	scheme, secret, _ := strings.Cut(ctx.Header("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		secret = ""
@@ -56,7 +61,11 @@ func (s *server) admit(ctx huma.Context, next func(huma.Context)) {
 	case err != nil:
 		s.refuse(ctx, s.problem(ctx.Operation().Path, err))
 	case !s.limiter(who.Name).Allow():
-		s.refuse(ctx, later(http.StatusTooManyRequests, "this token sends too many requests a second"))
+		status := http.StatusTooManyRequests
+		if ctx.Operation().Path == hookPath { // Alertmanager tries again only after a 5xx
+			status = http.StatusServiceUnavailable
+		}
+		s.refuse(ctx, later(status, "this token sends too many requests a second"))
 	default:
 		// Every body but a calendar is JSON, whatever "curl -d" calls it.
 		request, _ := humago.Unwrap(ctx)
@@ -79,7 +88,7 @@ func (s *server) problem(route string, err error) error {
 		err    error
 		status int
 	}{
-		{desk.ErrForbidden, http.StatusForbidden}, {desk.ErrNotFound, http.StatusNotFound},
+		{desk.ErrForbidden, http.StatusForbidden}, {connect.ErrSignature, http.StatusUnauthorized}, {desk.ErrNotFound, http.StatusNotFound},
 		{desk.ErrInvalid, http.StatusUnprocessableEntity}, {desk.ErrConflict, http.StatusConflict},
 	} {
 		if errors.Is(err, known.err) {

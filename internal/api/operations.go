@@ -14,7 +14,7 @@ import (
 	"github.com/firsthop/firsthop/internal/desk"
 )
 
-type health struct {
+type probe struct {
 	Status string `json:"status"`
 }
 
@@ -28,13 +28,13 @@ func (s *server) operations() {
 	document := sync.OnceValues(s.huma.OpenAPI().MarshalJSON)
 
 	route(s, endpoint{pattern: "GET /healthz", summary: "Whether the process is up"},
-		func(context.Context, desk.Caller, *none) (*body[health], error) { return reply(health{"up"}, nil) })
+		func(context.Context, desk.Caller, *none) (*body[probe], error) { return reply(probe{"up"}, nil) })
 	route(s, endpoint{pattern: "GET /readyz", summary: "Whether it can rank"},
-		func(context.Context, desk.Caller, *none) (*body[health], error) {
+		func(context.Context, desk.Caller, *none) (*body[probe], error) {
 			if !s.desk.Ready() {
 				return nil, desk.ErrNoModel
 			}
-			return reply(health{"ready"}, nil)
+			return reply(probe{"ready"}, nil)
 		})
 	route(s, endpoint{pattern: "GET /v1/status", summary: "Read the mode, the queue's size and live precision", right: desk.ToView},
 		func(ctx context.Context, who desk.Caller, _ *none) (*body[*desk.Status], error) {

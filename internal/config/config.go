@@ -32,6 +32,8 @@ type Config struct {
 	Limits    Limits            `json:"limits"`
 	Log       Log               `json:"log"`
 	Console   Console           `json:"console"`
+
+	Connections Connections `json:"connections"`
 }
 
 // TLS names the PEM files of a certificate chain and its key.
@@ -112,7 +114,7 @@ func (c *Config) Check() error {
 		}
 	}
 	_, err := dispatch.DefaultPolicy().With(c.Dispatch)
-	return cmp.Or(err, c.Console.check(), firsthop.Check(c.Training.Options()))
+	return cmp.Or(err, c.Console.check(), c.checkConnections(), firsthop.Check(c.Training.Options()))
 }
 
 var errEmpty = errors.New("it holds no settings; {} stands for none")

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,6 +31,7 @@ type Client struct {
 	Site string
 
 	account atomic.Pointer[string]
+	names   sync.Map // by id
 }
 
 var errAnonymous = &remote.Error{Status: http.StatusUnauthorized, Detail: "Jira answered as it would a stranger"}

@@ -128,6 +128,9 @@ func (c *Client) complete(ctx context.Context, record gjson.Result) (*tracker.Is
 		return nil, err
 	}
 	row := rowWith(record, comments, histories, true)
+	if err := c.nameParties(ctx, &row); err != nil {
+		return nil, err
+	}
 	var trace tracker.Trace
 	for _, history := range histories {
 		for _, item := range history.Get("items").Array() {
@@ -140,6 +143,30 @@ func (c *Client) complete(ctx context.Context, record gjson.Result) (*tracker.Is
 		}
 	}
 	return c.Mapping.Issue(id, row, trace), nil
+}
+
+// nameParties looks up those whom an issue names only in its changelog, which has no logins and no later names.
+func (c *Client) nameParties(ctx context.Context, row *tracker.Row) error {
+	for _, account := range row.Accounts {
+		if !account.Second {
+			c.names.Store(account.ID, account.Name)
+		}
+	}
+	for _, account := range row.Accounts {
+		if !account.Second {
+			continue
+		}
+		name, known := c.names.Load(account.ID)
+		if !known {
+			user, err := c.get(ctx, "/user", url.Values{map[bool]string{true: "accountId", false: "key"}[c.Cloud]: {account.ID}})
+			if err != nil && !remote.Is(err, http.StatusForbidden, http.StatusNotFound) {
+				return err
+			}
+			name, _ = c.names.LoadOrStore(account.ID, tracker.Label(user))
+		}
+		row.Accounts = append(row.Accounts, tracker.Account{ID: account.ID, Name: name.(string)})
+	}
+	return nil
 }
 
 // all reads every page of one of an issue's lists.
