@@ -49,10 +49,10 @@ type saved struct {
 
 func newRanker(extra []Signal) *Ranker {
 	r := &Ranker{ledger: ledger{numbers: map[string]int{}}, neighbours: &neighbours{}, texts: []*classifier{
-		{name: "text, lasting", prior: 3, rate: 1, memory: 1, rehearsals: 2},
-		{name: "text, current", prior: 3, rate: 0.3, hops: 0.5, activity: 500},
+		{name: "lasting text", prior: 0.4, group: gramTerms, hops: hopWeight, rate: 0.7, memory: 1, rehearsals: 2},
+		{name: "current text", prior: 0.8, group: gramTerms, hops: 1, rate: 0.5, memory: 0.2, activity: 500},
 	}}
-	r.signals = append([]Signal{r.texts[0], r.texts[1], r.neighbours, &profiles{}}, newShares()...)
+	r.signals = append([]Signal{r.texts[0], r.texts[1], &network{}, r.neighbours, &profiles{}}, newShares()...)
 	r.signals = append(r.signals, &people{}, &mentions{}, &route{}, situation{})
 	r.builtIn, r.signals = len(r.signals), append(r.signals, extra...)
 	for _, signal := range r.signals {
@@ -145,7 +145,7 @@ func LoadWith(data []byte, extra ...Signal) (*Ranker, error) {
 	sound := make([]bool, 1+len(r.signals))
 	parallel.For(len(sound), func(i int) {
 		if i == 0 {
-			sound[i] = r.ledger.restore() && r.fitted.New.restore(len(r.columns)) && r.fitted.Bounced.restore(len(r.columns)) &&
+			sound[i] = r.ledger.restore(limits) && r.fitted.New.restore(len(r.columns)) && r.fitted.Bounced.restore(len(r.columns)) &&
 				r.fitted.Calibration.sound()
 			return
 		}

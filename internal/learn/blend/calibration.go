@@ -48,6 +48,7 @@ func (x *example) judge(corrections []float32, trust float32) outcome {
 func calibrate(outcomes []outcome) calibration {
 	outcomes = slices.CompactFunc(outcomes, func(a, b outcome) bool { return a.ticket == b.ticket })
 	outcomes = outcomes[:min((len(outcomes)+1)/2, judgedTickets)]
+	zout = slices.Clone(outcomes)
 	c := calibration{Familiar: surelyFamiliar}
 	if len(outcomes) == 0 {
 		return c

@@ -12,6 +12,7 @@ const (
 	leastError, leastNewError = 0.01, 0.1
 
 	probabilityScale scale = 1e-4
+	textReason             = "text"
 )
 
 // classifier is a softmax over a ticket's terms that learns one ticket at a time. Its table is
@@ -27,14 +28,13 @@ type classifier struct {
 	// activity, if above 0, is the half-life of the experts' shares that the scores start from.
 	// The weights then learn only what the text adds, and stay right when someone leaves.
 	activity float32
-	// rehearsals is how many past tickets are learned again with each new one.
+	// rehearsals is the most past tickets that it learns again with each new one.
 	rehearsals int
+	group      int
 
 	saved struct {
 		Weights  rows[weight]
 		Activity []float32
-		Lessons  rows[entry] // a ring; each starts with its expert
-		Count    int
 	}
 	errors  []float32 // by expert
 	pending []int32
@@ -45,16 +45,14 @@ type weight struct {
 	value, squares float32
 }
 
-const lessonCount = 8000
-
 func (c *classifier) Columns() []Column {
 	say := func(_ *Query, value float32) string {
 		return "the ticket's words and labels alone give them " + percent(probabilityScale.percent(value))
 	}
 	return []Column{
-		{Name: c.name, Prior: c.prior, Reason: "text", Say: say},
-		{Name: c.name + ": probability", Reason: "text"},
-		{Name: c.name + ": sum", Reason: "text"},
+		{Name: c.name, Prior: c.prior, Reason: textReason, Say: say},
+		{Name: c.name + ": probability", Reason: textReason},
+		{Name: c.name + ": sum", Prior: 1.6, Reason: textReason},
 	}
 }
 
@@ -67,7 +65,7 @@ func (c *classifier) Learn(e *Event) {
 		return
 	}
 	s := &c.saved
-	c.step(e.entries, int32(e.Expert), e.experts, importance)
+	c.step(e.entries[:e.ends[c.group]], int32(e.Expert), e.experts, importance)
 	if c.activity > 0 {
 		s.Activity = extended(s.Activity, e.experts)
 		left := faded(1, c.activity)
@@ -76,15 +74,8 @@ func (c *classifier) Learn(e *Event) {
 		}
 		s.Activity[e.Expert] += importance
 	}
-	if c.rehearsals == 0 || e.Kind != ticket.WasResolved {
-		return
-	}
-	lesson := s.Lessons.edit(int32(s.Count % lessonCount))
-	*lesson = append(append((*lesson)[:0], entry{term: int32(e.Expert)}), e.entries...)
-	s.Count++
-	for i := range c.rehearsals {
-		past := s.Lessons[join(uint64(s.Count), uint64(i))%uint64(len(s.Lessons))]
-		c.step(past[1:], past[0].term, e.experts, 1)
+	for _, past := range e.rehearsals[:min(len(e.rehearsals), c.rehearsals)] {
+		c.step(past.entries, past.expert, e.experts, 1)
 	}
 }
 
@@ -108,7 +99,7 @@ func (c *classifier) step(entries []entry, right int32, experts int, importance 
 		}
 	}
 	for _, x := range entries {
-		c.update(c.saved.Weights.edit(x.term), x.weight*importance)
+		c.update(c.saved.Weights.edit(x.id), x.weight*importance)
 	}
 }
 
@@ -157,7 +148,7 @@ func weakest(row []weight) *weight {
 
 func (c *classifier) sum(entries []entry, scores []float32) {
 	for _, x := range entries {
-		for _, w := range c.saved.Weights.at(x.term) {
+		for _, w := range c.saved.Weights.at(x.id) {
 			scores[w.expert] += x.weight * w.value
 		}
 	}
@@ -179,7 +170,7 @@ func (c *classifier) Score(q *Query, columns [][]float32) {
 		return
 	}
 	scaled, probabilities, sums := columns[0][:q.experts], columns[1][:q.experts], columns[2][:q.experts]
-	c.sum(q.entries, probabilities)
+	c.sum(q.entries[:q.ends[c.group]], probabilities)
 	for i, sum := range probabilities {
 		sums[i] = sum / 8
 	}
@@ -190,9 +181,9 @@ func (c *classifier) Score(q *Query, columns [][]float32) {
 
 // pull is how far a term moves the classifier towards an expert.
 func (c *classifier) pull(x entry, expert int) float32 {
-	for _, w := range c.saved.Weights.at(x.term) {
+	for _, w := range c.saved.Weights.at(x.id) {
 		if int(w.expert) == expert {
-			return c.prior * x.weight * w.value
+			return x.weight * w.value
 		}
 	}
 	return 0
@@ -202,12 +193,6 @@ func (c *classifier) State() any { return &c.saved }
 
 func (c *classifier) Restore(limits Limits) bool {
 	s := &c.saved
-	for _, lesson := range s.Lessons {
-		if len(lesson) == 0 || !within(lesson[0].term, limits.Experts) ||
-			!(rows[entry]{lesson[1:]}).all(func(x *entry) bool { return within(x.term, limits.Terms) }) {
-			return false
-		}
-	}
-	return len(s.Activity) <= limits.Experts && len(s.Lessons) == min(s.Count, lessonCount) &&
+	return len(s.Activity) <= limits.Experts &&
 		s.Weights.all(func(w *weight) bool { return within(w.expert, limits.Experts) && w.squares > 0 })
 }

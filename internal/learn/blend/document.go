@@ -5,27 +5,32 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/firsthop/firsthop/internal/learn/text"
 	"github.com/firsthop/firsthop/ticket"
 )
 
 const (
-	maxTitleWords = 40
-	maxWords      = 160
-	maxFields     = 32
-	maxHops       = 64
-	maxNoteWords  = 40
-	maxNoteBytes  = 2000
-	titleWeight   = 3
+	maxWords = 80
+	// The leading words, and all identifiers, are also read by their letters.
+	leadingWords = 10
+	maxGrams     = 100
+	maxFields    = 32
+	maxHops      = 64
+	maxNoteWords = 40
+	maxNoteBytes = 2000
+	titleWeight  = 2
 )
 
 // A ticket's terms come in groups, each scaled on its own.
 const (
 	wordTerms  = iota
 	labelTerms // the type and the reporter
+	timeTerms
 	fieldTerms
 	pairTerms
+	gramTerms
 	groupCount
 )
 
@@ -35,7 +40,6 @@ const (
 	typeContext
 	familyContext // the first part of a type such as "Product/Component"
 	reporterContext
-	reporterTypeContext
 	hourContext
 	contextCount
 )
@@ -43,9 +47,10 @@ const (
 type term struct {
 	hash   uint64
 	weight float32
+	id     int32 // in the vocabulary, or -1 until it is found there
 }
 
-// document is a ticket cut into terms. It depends on nothing that was learned.
+// document is a ticket cut into terms.
 type document struct {
 	groups   [groupCount][]term
 	contexts [contextCount]uint64 // zero where the ticket has none
@@ -56,11 +61,12 @@ type document struct {
 type parser struct {
 	groups [groupCount][]term
 	// slots is a hash table of the terms: one more than each one's place in its group.
-	slots [4096]struct {
+	slots [1024]struct {
 		hash  uint64
 		place int32
 	}
-	used []int32
+	used  []int32
+	words int
 	// spellings, if set, is given each word.
 	spellings map[uint64]string
 }
@@ -83,26 +89,31 @@ func parse(t *ticket.Filed, resolution string) *document {
 
 func (p *parser) parse(t *ticket.Filed) *document {
 	d := &document{}
-	p.addText(t.Title, titleWeight, maxTitleWords)
+	p.words = 0
+	p.addText(t.Title, titleWeight, maxWords/2)
 	p.addText(t.Description, 1, maxWords)
 	p.addLabels(t, d)
+	size := len(p.used)
 	for _, slot := range p.used {
 		p.slots[slot].place = 0
 	}
 	p.used = p.used[:0]
+	all := make([]term, 0, size)
 	for g, terms := range p.groups {
-		d.groups[g], p.groups[g] = slices.Clone(terms), terms[:0]
+		all = append(all, terms...)
+		d.groups[g], p.groups[g] = all[len(all)-len(terms):], terms[:0]
 	}
 	return d
 }
 
+// addText reads s until the ticket has limit words.
 func (p *parser) addText(s string, weight float32, limit int) {
 	var previous uint64
 	for token := range text.Tokens(text.Clean(s)) {
 		if text.IsStopWord(token.Word) {
 			continue
 		}
-		if limit--; limit < 0 {
+		if p.words++; p.words > limit {
 			return
 		}
 		word := p.addWord(token.Word, token.Spelling, weight)
@@ -114,8 +125,29 @@ func (p *parser) addText(s string, weight float32, limit int) {
 			p.add(pairTerms, join(previous, word), weight)
 		}
 		previous = word
+		if p.words <= leadingWords || text.IsIdentifier(token.Word) {
+			p.addGrams(token.Word)
+		}
 		for part := range text.Parts(token.Spelling) {
-			p.addWord(strings.ToLower(part), part, weight/2)
+			// The 71 of site_71 has nothing to do with that of error_71.
+			if len(part) > 3 || part[0] > '9' {
+				p.addWord(strings.ToLower(part), part, weight/2)
+			}
+		}
+	}
+}
+
+// addGrams adds each run of four bytes in the word and the spaces around it. They tell that
+// Job_593 is like Job_594, and a misspelt or inflected word like the plain one.
+func (p *parser) addGrams(word string) {
+	run := uint32(' ')
+	for i := 0; i <= len(word) && len(p.groups[gramTerms]) < maxGrams; i++ {
+		run <<= 8
+		if i < len(word) {
+			run |= uint32(word[i])
+		}
+		if i >= 2 {
+			p.add(gramTerms, join(gramTerms, uint64(run)), 1)
 		}
 	}
 }
@@ -142,11 +174,12 @@ func (p *parser) addLabels(t *ticket.Filed, d *document) {
 		label(familyContext, t.Type[:end])
 	}
 	label(reporterContext, t.Reporter)
-	if d.contexts[typeContext] != 0 && d.contexts[reporterContext] != 0 {
-		d.contexts[reporterTypeContext] = join(d.contexts[typeContext], d.contexts[reporterContext])
-	}
 	if !t.Created.IsZero() {
 		d.contexts[hourContext] = join(hourContext, uint64(t.Created.UTC().Hour()/3))
+		day := t.Created.UTC().Weekday()
+		p.add(timeTerms, d.contexts[hourContext], 1)
+		p.add(timeTerms, hash(uint64(t.Created.UTC().Hour()), "hour"), 1)
+		p.add(timeTerms, hash(uint64(truth(day == time.Saturday || day == time.Sunday)), "weekend"), 1)
 	}
 	if len(t.Fields) == 0 {
 		return
@@ -171,7 +204,7 @@ func (p *parser) add(group int, hash uint64, weight float32) {
 	if group == wordTerms && len(p.groups[group]) >= 2*maxWords {
 		return
 	}
-	p.groups[group] = append(p.groups[group], term{hash, weight})
+	p.groups[group] = append(p.groups[group], term{hash, weight, -1})
 	p.slots[at].hash, p.slots[at].place = hash+uint64(group), int32(len(p.groups[group]))
 	p.used = append(p.used, int32(at))
 }

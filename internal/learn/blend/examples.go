@@ -22,23 +22,24 @@ const (
 	tailRows = 12
 )
 
-// example is a resolved ticket, ranked at an earlier moment.
+// example is a ticket whose expert is known, ranked at an earlier moment.
 type example struct {
 	ticket int32
 	moment int // its place in the timeline
 	// bounce, for a ticket that was passed on, is the hop that followed.
 	bounce *ticket.Event
 	bare   bool
+	open   bool // its answer is whoever has it now
 	seed   uint64
 
 	resolver    int // as a candidate
 	familiarity float32
-	// x has a row for each sampled candidate, the newcomer first. A row stands for exp(offset) candidates.
-	x       kernel.Matrix
-	offsets []float32
-	answer  int // the resolver's row
-	weight  float32
-	fold    int
+	// x has a row for each sampled candidate, the newcomer first.
+	x      kernel.Matrix
+	priors []float32 // log-odds, raised for a row that stands for several candidates
+	answer int       // the resolver's row
+	weight float32
+	fold   int
 }
 
 // plan chooses the examples, newest ticket first.
@@ -59,8 +60,10 @@ func plan(history []ticket.Ticket, timeline []ticket.Event, random *rand.Rand) (
 	resolved := len(ticket.Resolutions(history))
 	views := min(max(1, exampleCount/resolved), maxViews)
 	for i := int32(len(history) - 1); i >= 0 && len(filed) < views*exampleTickets; i-- {
-		for range views * int(truth(history[i].IsResolved())) {
-			filed = append(filed, &example{ticket: i, moment: before(i), bare: random.Float64() < bareShare, seed: random.Uint64()})
+		t := &history[i]
+		open := !t.IsResolved() && t.Status != ticket.Cancelled && len(t.Route) > 0
+		for range views * int(truth(t.IsResolved() || open)) {
+			filed = append(filed, &example{ticket: i, open: open, moment: before(i), bare: random.Float64() < bareShare, seed: random.Uint64()})
 		}
 	}
 	for moment := len(timeline) - 1; moment >= 0 && len(bounced) < bouncedCount; moment-- {
@@ -95,22 +98,36 @@ func (x *example) filed(t *ticket.Ticket) ticket.Filed {
 	return filed
 }
 
-// sample keeps the rows of the newcomer, the short list and the resolver, and one from each of
-// a few ever longer stretches of the rest.
+// sample keeps some of a scored query's rows.
 func (x *example) sample(q *Query) {
+	x.x = q.gather(x.choose(q))
+	for row := range x.priors {
+		x.priors[row] += priorOdds(x.x, row)
+	}
+}
+
+// choose picks the newcomer, the short list and the resolver, and one from each of
+// a few ever longer stretches of the rest.
+func (x *example) choose(q *Query) []int32 {
 	head := min(len(q.order), ShortlistSize)
 	candidates := append([]int32{int32(q.newcomer())}, q.order[:head]...)
 	rest := q.order[head:]
 	if at := slices.Index(rest, int32(x.resolver)); at >= 0 {
 		candidates, rest = append(candidates, rest[at]), slices.Delete(rest, at, at+1)
 	}
-	x.offsets = make([]float32, len(candidates), len(candidates)+tailRows)
+	x.priors = make([]float32, len(candidates), len(candidates)+tailRows)
 	growth := exp(log(float32(head+len(rest))/float32(head)) / tailRows)
 	for from, end := 0, float32(head); from < len(rest); {
 		end *= growth
 		to := min(len(rest), max(from+1, int(end+0.5)-head))
 		candidates = append(candidates, rest[from+int(join(x.seed, uint64(from))%uint64(to-from))])
-		x.offsets, from = append(x.offsets, log(float32(to-from))), to
+		x.priors, from = append(x.priors, log(float32(to-from))), to
 	}
-	x.x, x.answer, x.familiarity = q.gather(candidates), slices.Index(candidates, int32(x.resolver)), q.familiarity
+	x.answer, x.familiarity = slices.Index(candidates, int32(x.resolver)), q.familiarity
+	return candidates
+}
+
+// scored leaves out the examples that were asked before there was any expert.
+func scored(examples []*example) []*example {
+	return slices.DeleteFunc(examples, func(x *example) bool { return x.x.Rows == 0 })
 }

@@ -107,7 +107,7 @@ func (x *explainer) words(candidate int) []string {
 	best := learn.Best(pulls, wordsShown)
 	for _, i := range best {
 		if pulls[i] > max(0, pulls[best[0]]/10) {
-			words = append(words, x.spellings[x.ledger.Vocabulary.Terms.Hashes[entries[i].term]])
+			words = append(words, x.spellings[x.ledger.Vocabulary.Terms.Hashes[entries[i].id]])
 		}
 	}
 	return words

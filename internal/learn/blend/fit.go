@@ -14,15 +14,25 @@ import (
 
 const (
 	// The mixer is the mean of this many members. Each leaves out one fold of the examples, and is judged on it.
-	folds     = 4
-	units     = 32
-	epochs    = 5
-	batchSize = 16
-	peakRate  = 0.01
-	decay     = 0.05
+	folds = 4
 	// foldRun is how many tickets in a row share a fold, so that a burst of like tickets is not split.
 	foldRun = 8
+
+	units     = 32
+	epochs    = 4
+	batchSize = 16
+	peakRate  = 0.005
+	decay     = 0.3
+	// openWeight is what an open ticket counts for, with its holder as the answer. Without them,
+	// the newest examples would be only those that were quick to resolve.
+	openWeight = 0.5
 )
+
+// committee trains a mixer.
+type committee struct {
+	members  []*member
+	whitener whitener
+}
 
 // member is a mixer in training. Its parts are views of weights.
 type member struct {
@@ -38,35 +48,38 @@ func viewMixer(weights []float32, columns int) mixer {
 	return mixer{Hidden: hidden, Bias: rest[:units], Output: rest[units : 2*units], Linear: rest[2*units:]}
 }
 
-// newMembers returns members that correct nothing yet.
-func newMembers(columns int, random *rand.Rand) []*member {
-	members := make([]*member, folds)
-	for i := range members {
+// newCommittee returns one whose members correct nothing yet, for rows like the examples'.
+func newCommittee(examples []*example, columns int, random *rand.Rand) *committee {
+	c := &committee{whitener: newWhitener(examples, columns)}
+	for range folds {
 		m := &member{weights: make([]float32, (columns+2)*units+columns), random: rand.New(rand.NewPCG(random.Uint64(), 0))}
 		m.mixer = viewMixer(m.weights, columns)
 		for j := range m.Hidden {
-			m.Hidden[j] = float32(random.NormFloat64()) * 1.5 / sqrt(float32(columns))
+			m.Hidden[j] = float32(random.NormFloat64()) * 0.4 / sqrt(float32(columns))
 		}
 		m.pack()
-		members[i] = m
+		c.members = append(c.members, m)
 	}
-	return members
+	return c
 }
 
 // fit trains the members further, on examples that come newest first. It returns their mixer, and
-// what it made of each example that it had not learned from.
-func fit(ctx context.Context, members []*member, examples []*example, rate float64) (mixer, []outcome) {
-	examples = slices.DeleteFunc(examples, func(x *example) bool { return x.x.Rows == 0 })
+// what they made of the examples that they had not learned from.
+func (c *committee) fit(ctx context.Context, examples []*example, rate float64) (mixer, []outcome) {
 	for i, x := range examples {
-		x.fold = int(x.ticket) / foldRun % folds
 		x.weight = 1.5 - float32(i)/float32(len(examples))
+		if x.open {
+			x.weight *= openWeight
+		}
 	}
+	c.whitener.apply(examples)
 	corrections := make([][]float32, len(examples))
-	parallel.For(folds, func(fold int) {
-		m := members[fold]
-		m.train(ctx, slices.DeleteFunc(slices.Clone(examples), func(x *example) bool { return x.fold == fold }), rate)
+	parallel.For(len(c.members), func(fold int) {
+		isLeftOut := func(x *example) bool { return int(x.ticket)/foldRun%folds == fold }
+		m := c.members[fold]
+		m.train(ctx, slices.DeleteFunc(slices.Clone(examples), isLeftOut), rate)
 		for i, x := range examples {
-			if x.fold == fold {
+			if isLeftOut(x) {
 				corrections[i] = slices.Clone(m.forward(x))
 			}
 		}
@@ -78,7 +91,9 @@ func fit(ctx context.Context, members []*member, examples []*example, rate float
 			outcomes = append(outcomes, x.judge(corrections[i], trust))
 		}
 	}
-	return merged(members, trust), outcomes
+	result := merged(c.members, trust)
+	c.whitener.undo(&result)
+	return result, outcomes
 }
 
 func (m *member) train(ctx context.Context, examples []*example, rate float64) {
@@ -126,7 +141,7 @@ func (m *member) backward(x *example, gradient *mixer) {
 // predict sets the probability of each row, with the corrections times trust.
 func (x *example) predict(probabilities, corrections []float32, trust float32) {
 	for i := range probabilities {
-		probabilities[i] = priorOdds(x.x, i) + x.offsets[i] + trust*corrections[i]
+		probabilities[i] = x.priors[i] + trust*corrections[i]
 	}
 	softmax(probabilities)
 }

@@ -15,6 +15,7 @@ import (
 type ledger struct {
 	Experts    []learn.Expert
 	Vocabulary vocabulary
+	Lessons    lessons
 	// Facts holds a hash of each ticket, hop, note and resolution that was learned.
 	Facts  index
 	Tick   int32
@@ -106,6 +107,7 @@ func (l *ledger) events(key uint64, t *ticket.Ticket, d *document) []*Event {
 		case ticket.WasResolved:
 			e.Expert, e.At, e.Text = l.enrol(t.Resolver, t), t.ResolvedAt(), t.Resolution
 			e.words = l.Vocabulary.known(d.notes[len(d.notes)-1])
+			e.rehearsals = l.Lessons.add(lesson{int32(e.Expert), vector.entries})
 			l.credit(e)
 		case ticket.WasNoted:
 			e.Expert, e.Text = l.enrol(t.Route[f.hop].Expert, t), t.Route[f.hop].Note
@@ -183,12 +185,13 @@ func (l *ledger) number(name string) int {
 	return -1
 }
 
-func (l *ledger) restore() bool {
+func (l *ledger) restore(limits Limits) bool {
 	l.Facts.restore()
 	l.Vocabulary.Terms.restore()
 	for i, expert := range l.Experts {
 		l.names, l.numbers[expert.Name] = append(l.names, expert.Name), i
 	}
-	return len(l.Experts) > 0 && len(l.numbers) == len(l.Experts) && l.Tick > 0 && l.Newcomers >= 0 && l.Newcomers <= l.Resolutions &&
+	return l.Lessons.sound(limits) &&
+		len(l.Experts) > 0 && len(l.numbers) == len(l.Experts) && l.Tick > 0 && l.Newcomers >= 0 && l.Newcomers <= l.Resolutions &&
 		len(l.Vocabulary.Tickets) == len(l.Vocabulary.Terms.Hashes)
 }

@@ -78,5 +78,5 @@ func (m *mentions) State() any { return &m.saved }
 func (m *mentions) Restore(limits Limits) bool {
 	m.saved.Names.restore()
 	return len(m.saved.Experts) == len(m.saved.Names.Hashes) &&
-		rows[int32]{m.saved.Experts}.all(func(expert *int32) bool { return within(*expert, limits.Experts) })
+		allWithin(m.saved.Experts, limits.Experts)
 }

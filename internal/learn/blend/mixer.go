@@ -77,6 +77,5 @@ func merged(members []*member, trust float32) mixer {
 		f32.AddScaled(m.Linear, share, part.Linear)
 	}
 	f32.Scale(m.Output, m.Output, share)
-	m.pack()
 	return m
 }

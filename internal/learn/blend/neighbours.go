@@ -54,25 +54,21 @@ type posting struct {
 var ballots = [...]struct {
 	squarings int
 	halfLife  float32
-	resolved  bool
 	prior     float32
-}{
-	{2, 2000, true, 0.7}, {4, 20000, true, 0.5}, {2, 200, true, 0}, {2, 200, false, 0.5}, {3, 2000, false, 0},
-}
+}{{3, 2000, 0.5}, {2, 200, 1.3}, {4, 20000, 0}}
 
 func (n *neighbours) Columns() []Column {
 	var columns []Column
 	for _, b := range ballots {
-		verb := map[bool]string{true: "resolved", false: "has or had"}[b.resolved]
 		columns = append(columns, Column{
-			Name: fmt.Sprintf("similar: %s, %d, %g", verb, b.squarings, b.halfLife), Prior: b.prior, Reason: "similar tickets",
+			Name: fmt.Sprintf("similar: votes, %g", b.halfLife), Prior: b.prior, Reason: "similar tickets",
 			Say: func(_ *Query, value float32) string {
-				return fmt.Sprintf("%s %s of the most similar tickets", verb, percent(voteScale.percent(value)))
+				return fmt.Sprintf("resolved or now has %s of the most similar tickets", percent(voteScale.percent(value)))
 			},
 		})
 	}
 	return append(columns,
-		Column{Name: "similar: their nearest", Prior: 0.5, Reason: "similar tickets"},
+		Column{Name: "similar: their nearest", Prior: 1.1, Reason: "similar tickets"},
 		Column{Name: "similar: their nearest lately", Reason: "similar tickets"},
 		Column{Name: "similar: the nearest"})
 }
@@ -105,7 +101,7 @@ func (n *neighbours) add(e *Event) {
 	if s.Count >= archiveSize {
 		delete(n.numbers, s.Tickets[slot].Key)
 		for _, x := range *vector {
-			n.postings[x.term] = n.postings[x.term][1:]
+			n.postings[x.id] = n.postings[x.id][1:]
 		}
 	}
 	title := e.Ticket.Title
@@ -127,7 +123,7 @@ func (n *neighbours) post(number int32) {
 	}
 	n.numbers[n.saved.Tickets[number%archiveSize].Key] = number
 	for _, x := range n.saved.Vectors[number%archiveSize] {
-		row := n.postings.edit(x.term)
+		row := n.postings.edit(x.id)
 		*row = append(*row, posting{number, x.weight})
 	}
 }
@@ -149,7 +145,7 @@ func (n *neighbours) search(q *Query, buffer *[]float32) (similarities []float32
 	newest, depth := n.saved.Count-1, n.depth(q.single())
 	add := func(entries []entry) {
 		for _, x := range entries {
-			row, weight := n.postings.at(x.term), x.weight/q.length
+			row, weight := n.postings.at(x.id), x.weight/q.length
 			for _, p := range row[max(0, len(row)-depth):] {
 				similarities[newest-p.ticket] += weight * p.weight
 			}
@@ -168,7 +164,7 @@ func (n *neighbours) search(q *Query, buffer *[]float32) (similarities []float32
 func (n *neighbours) depth(entries []entry) int {
 	lengths := make([]int, len(entries))
 	for i, x := range entries {
-		lengths[i] = len(n.postings.at(x.term))
+		lengths[i] = len(n.postings.at(x.id))
 	}
 	slices.Sort(lengths)
 	left := searchBudget
@@ -210,11 +206,9 @@ func (n *neighbours) Score(q *Query, columns [][]float32) {
 			powers[i+1] = powers[i] * powers[i]
 		}
 		for i := range ballots {
-			if b := &ballots[i]; t.Resolved || !b.resolved {
-				vote := powers[b.squarings] * faded(int32(age), b.halfLife)
-				columns[i][t.Expert] += vote
-				totals[i] += vote
-			}
+			vote := powers[ballots[i].squarings] * faded(int32(age), ballots[i].halfLife)
+			columns[i][t.Expert] += vote
+			totals[i] += vote
 		}
 		theirNearest[t.Expert] = max(theirNearest[t.Expert], similarity)
 		lately[t.Expert] = max(lately[t.Expert], similarity*faded(int32(age), 500))
@@ -254,7 +248,7 @@ func (n *neighbours) Restore(limits Limits) bool {
 	s := &n.saved
 	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) || len(s.Vectors) != len(s.Tickets) ||
 		slices.ContainsFunc(s.Tickets, func(t archived) bool { return !within(t.Expert, limits.Experts) }) ||
-		!s.Vectors.all(func(x *entry) bool { return within(x.term, limits.Terms) }) {
+		!idsWithin(s.Vectors, limits.Terms) {
 		return false
 	}
 	n.postings = make(rows[posting], limits.Terms, limits.Terms+limits.Terms/8)

@@ -33,8 +33,8 @@ func (p *people) Columns() []Column {
 		}
 	}
 	return []Column{
-		{Name: "last resolved", Prior: 0.5, Reason: "presence", Say: ago("resolved one")},
-		{Name: "last assigned", Prior: 0.5, Reason: "presence", Say: ago("received one")},
+		{Name: "last resolved", Prior: 0.2, Reason: "presence", Say: ago("resolved one")},
+		{Name: "last assigned", Reason: "presence", Say: ago("received one")},
 		{Name: "last reported", Reason: "presence", Say: ago("reported one")},
 		{Name: "last seen, in hours", Reason: "presence"},
 		{Name: "first seen", Reason: "record"},
@@ -42,11 +42,11 @@ func (p *people) Columns() []Column {
 			return fmt.Sprintf("has resolved %.0f in all", exp(8*value)-1)
 		}},
 		{Name: "assigned", Reason: "record"},
-		{Name: "keeps", Prior: 1.5, Reason: "keeps", Say: func(_ *Query, value float32) string {
+		{Name: "keeps", Prior: 0.5, Reason: "keeps", Say: func(_ *Query, value float32) string {
 			return "resolves about " + percent(100*value) + " of the tickets that they are given"
 		}},
-		{Name: "is the reporter", Prior: 2, Reason: "own ticket", Say: saying("reported this ticket")},
-		{Name: "resolves their own", Prior: 1, Reason: "own ticket"},
+		{Name: "is the reporter", Prior: 1.7, Reason: "own ticket", Say: saying("reported this ticket")},
+		{Name: "resolves their own", Prior: 0.3, Reason: "own ticket"},
 	}
 }
 

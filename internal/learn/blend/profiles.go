@@ -14,7 +14,6 @@ const (
 type profiles struct {
 	saved struct {
 		Words rows[usage]
-		Sizes list[usage] // by expert: their tickets
 	}
 }
 
@@ -29,9 +28,7 @@ func (u *usage) add(tick int32, count float32) { u.count, u.tick = u.at(tick)+co
 
 func (p *profiles) Columns() []Column {
 	return []Column{
-		{Name: "profile: share", Prior: 0.5, Reason: "profile", Say: saying("the ticket's words are in their profile")},
-		{Name: "profile: best word", Reason: "profile"},
-		{Name: "profile: lift", Reason: "profile"},
+		{Name: "profile: share", Prior: 0.6, Reason: "profile", Say: saying("the ticket's words are in their profile")},
 		{Name: "profile: notes", Prior: 1.5, Reason: "notes", Say: saying("the notes' words are in their profile")},
 	}
 }
@@ -44,10 +41,8 @@ func (p *profiles) Learn(e *Event) {
 		return
 	}
 	for _, x := range e.single() {
-		p.add(x.term, e, 1)
+		p.add(x.id, e, 1)
 	}
-	p.saved.Sizes = extended(p.saved.Sizes, e.experts)
-	p.saved.Sizes[e.Expert].add(e.tick, 1)
 }
 
 func (p *profiles) add(term int32, e *Event, count float32) {
@@ -74,18 +69,11 @@ func (p *profiles) add(term int32, e *Event, count float32) {
 }
 
 func (p *profiles) Score(q *Query, columns [][]float32) {
-	share, best, lift, notes := columns[0], columns[1], columns[2], columns[3]
-	sizes, all := make([]float32, q.experts), float32(1)
-	for i := range p.saved.Sizes {
-		sizes[i] = p.saved.Sizes[i].at(q.tick)
-		all += sizes[i]
-	}
+	share, notes := columns[0], columns[1]
 	var weights float32
 	for _, x := range q.single() {
-		weights += x.weight * p.visit(x.term, q, func(expert int32, part, rarity float32) {
+		weights += x.weight * p.visit(x.id, q, func(expert int32, part, rarity float32) {
 			share[expert] += x.weight * rarity * part
-			best[expert] = max(best[expert], part)
-			lift[expert] += x.weight * roughLog(1+part*all/(sizes[expert]+5)) / 16
 		})
 	}
 	profileScale.apply(share, weights+0.1)
@@ -123,5 +111,5 @@ func (p *profiles) Restore(limits Limits) bool {
 			return false
 		}
 	}
-	return len(p.saved.Sizes) <= limits.Experts && p.saved.Words.all(func(u *usage) bool { return within(u.expert, limits.Experts) })
+	return p.saved.Words.all(func(u *usage) bool { return within(u.expert, limits.Experts) })
 }

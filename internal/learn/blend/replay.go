@@ -128,9 +128,13 @@ func (p *replay) ask(x *example) {
 		d = parse(&filed, "")
 	}
 	q := p.ledger.query(p.keys[x.ticket], &filed, d)
-	x.resolver = p.ledger.number(t.Resolver)
+	resolver := t.Resolver
+	if x.open {
+		resolver = t.Route[len(t.Route)-1].Expert
+	}
+	x.resolver = p.ledger.number(resolver)
 	switch {
-	case t.Resolver == filed.Reporter && q.reporter >= 0:
+	case resolver == filed.Reporter && q.reporter >= 0:
 		x.resolver = q.reporter
 	case x.resolver < 0:
 		x.resolver = q.newcomer()

@@ -29,7 +29,7 @@ func (r *route) Columns() []Column {
 	}
 	return []Column{
 		{Name: "route: tried", Prior: -1.5, Reason: triedReason, Say: saying("has had this ticket and passed it on")},
-		{Name: "route: tried last", Prior: -2, Reason: triedReason},
+		{Name: "route: tried last", Prior: -1.5, Reason: triedReason},
 		{Name: "route: resolves after", Prior: 2, Reason: "handover", Say: after("resolved")},
 		{Name: "route: comes after", Prior: 1, Reason: "handover", Say: after("was given")},
 		{Name: "route: length"},
@@ -61,7 +61,7 @@ func handOver(table *rows[entry], from int32, to int) {
 	for i := range *row {
 		cell := &(*row)[i]
 		cell.weight = max(memory*cell.weight, 1e-9)
-		if int(cell.term) == to {
+		if int(cell.id) == to {
 			cell.weight, found = cell.weight+1, true
 		}
 		if cell.weight < (*row)[weakest].weight {
@@ -92,7 +92,7 @@ func (r *route) Score(q *Query, columns [][]float32) {
 	for i, table := range []rows[entry]{r.saved.Resolvers, r.saved.Next} {
 		total := float32(1)
 		for _, cell := range table.at(q.route[len(q.route)-1]) {
-			columns[2+i][cell.term] = cell.weight
+			columns[2+i][cell.id] = cell.weight
 			total += cell.weight
 		}
 		handoverScale.apply(columns[2+i], total)
@@ -104,6 +104,5 @@ func (r *route) Score(q *Query, columns [][]float32) {
 func (r *route) State() any { return &r.saved }
 
 func (r *route) Restore(limits Limits) bool {
-	sound := func(cell *entry) bool { return within(cell.term, limits.Experts) }
-	return r.saved.Resolvers.all(sound) && r.saved.Next.all(sound)
+	return idsWithin(r.saved.Resolvers, limits.Experts) && idsWithin(r.saved.Next, limits.Experts)
 }

@@ -125,3 +125,11 @@ func (l *list[Cell]) UnmarshalBinary(data []byte) error {
 	*l = r.at(0)
 	return err
 }
+
+func allWithin(numbers []int32, count int) bool {
+	return rows[int32]{numbers}.all(func(i *int32) bool { return within(*i, count) })
+}
+
+func idsWithin(r rows[entry], count int) bool {
+	return r.all(func(x *entry) bool { return within(x.id, count) })
+}

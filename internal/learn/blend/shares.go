@@ -40,23 +40,19 @@ func newShares() []Signal {
 	return []Signal{
 		&shares{
 			context: anyContext, reason: "activity", tickets: always("all recent tickets"),
-			halfLives: [spans]float32{30, 200, 1500}, priors: [2][spans]float32{{0, 0.5, 0}, {0.5, 0.5, 0}}, scale: 0.001,
+			halfLives: [spans]float32{30, 200, 1500}, priors: [2][spans]float32{{}, {0, 0.3, 0}}, scale: 0.001,
 		},
 		&shares{
 			context: typeContext, reason: "type", tickets: say("recent tickets of type %q", func(t *ticket.Filed) string { return t.Type }),
-			halfLives: [spans]float32{5, 400, 4000}, priors: [2][spans]float32{{0, 0.3, 0.3}, {0.5, 0.3, 0}}, scale: 0.01,
+			halfLives: [spans]float32{5, 400, 4000}, priors: [2][spans]float32{{}, {0.15, 0.15, 0.3}}, scale: 0.01,
 		},
 		&shares{
 			context: familyContext, reason: "family", tickets: always("recent tickets of related types"),
-			halfLives: [spans]float32{10, 400, 4000}, priors: [2][spans]float32{{}, {0, 0.5, 0}}, scale: 0.005,
+			halfLives: [spans]float32{10, 400, 4000}, priors: [2][spans]float32{{}, {0.4, 0.7, 0.6}}, scale: 0.005,
 		},
 		&shares{
 			context: reporterContext, reason: "reporter", tickets: say("recent tickets from %s", func(t *ticket.Filed) string { return t.Reporter }),
-			halfLives: [spans]float32{3, 400, 8000}, priors: [2][spans]float32{{0, 0, 0.3}, {0, 0.3, 0}}, scale: 0.02,
-		},
-		&shares{
-			context: reporterTypeContext, reason: "reporter and type", tickets: always("this reporter's recent tickets of this type"),
-			halfLives: [spans]float32{2, 100, 4000}, priors: [2][spans]float32{{}, {0, 0.3, 0}}, scale: 0.05,
+			halfLives: [spans]float32{3, 400, 8000}, priors: [2][spans]float32{{}, {0, 0.1, 0}}, scale: 0.02,
 		},
 		&shares{
 			context: hourContext, reason: "time of day", tickets: always("recent tickets filed at this time of day"),

@@ -49,10 +49,11 @@ type Event struct {
 	Text string
 
 	reading
-	key   uint64  // of the ticket
-	isNew bool    // the first that is heard of the ticket
-	route []int32 // who had the ticket before
-	words []int32 // of Text
+	key        uint64  // of the ticket
+	isNew      bool    // the first that is heard of the ticket
+	route      []int32 // who had the ticket before
+	words      []int32 // of Text
+	rehearsals []lesson
 }
 
 // Query is a ticket to rank. Its candidates are the experts, then the reporter if they are none of

@@ -32,11 +32,12 @@ func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Optio
 		return nil, err
 	}
 	options.Progress.Report("weighing the signals", 0, 0)
-	members := newMembers(len(r.columns), random)
+	filed, bounced = scored(filed), scored(bounced)
+	committee := newCommittee(filed, len(r.columns), random)
 	var outcomes []outcome
-	r.fitted.New, outcomes = fit(ctx, members, filed, peakRate)
+	r.fitted.New, outcomes = committee.fit(ctx, filed, peakRate)
 	r.fitted.Calibration = calibrate(outcomes)
-	r.fitted.Bounced, _ = fit(ctx, members, bounced, peakRate/2)
+	r.fitted.Bounced, _ = committee.fit(ctx, bounced, peakRate/2)
 	r.ledger.describe(history)
 	return r, ctx.Err()
 }

@@ -15,7 +15,7 @@ const (
 )
 
 // groupLengths are the lengths to which each group's weights are scaled.
-var groupLengths = [groupCount]float32{wordTerms: 1, labelTerms: 0.6, fieldTerms: 0.6, pairTerms: 0.6}
+var groupLengths = [groupCount]float32{wordTerms: 1, labelTerms: 0.5, timeTerms: 0.3, fieldTerms: 0.6, pairTerms: 0.6, gramTerms: 0.7}
 
 // vocabulary numbers the terms, and counts the tickets that have each.
 type vocabulary struct {
@@ -25,9 +25,9 @@ type vocabulary struct {
 	Waiting state.Array[uint16]
 }
 
-// entry is a term and its weight in one ticket.
+// entry is the number of a term, or of an expert, with a weight.
 type entry struct {
-	term   int32
+	id     int32
 	weight float32
 }
 
@@ -35,28 +35,35 @@ type entry struct {
 type vector struct {
 	entries []entry
 	ends    [groupCount]int
-	length  float32 // of all but the pairs, unknown terms included
+	length  float32 // of the single terms, unknown terms included
 }
 
 func (v *vector) words() []entry { return v.entries[:v.ends[wordTerms]] }
 
-// single returns all terms but the pairs.
+// single returns all terms but the pairs and letter runs.
 func (v *vector) single() []entry { return v.entries[:v.ends[fieldTerms]] }
 
 func (v *vocabulary) count(d *document) {
 	for group, terms := range d.groups {
-		for _, t := range terms {
-			id := v.Terms.find(t.hash)
-			if id < 0 {
+		for i := range terms {
+			t := &terms[i]
+			if v.find(t) < 0 {
 				if group != labelTerms && !v.admits(t.hash) {
 					continue
 				}
-				id, _ = v.Terms.add(t.hash)
+				t.id, _ = v.Terms.add(t.hash)
 				v.Tickets = append(v.Tickets, 0)
 			}
-			v.Tickets[id]++
+			v.Tickets[t.id]++
 		}
 	}
+}
+
+func (v *vocabulary) find(t *term) int32 {
+	if t.id < 0 {
+		t.id = v.Terms.find(t.hash)
+	}
+	return t.id
 }
 
 func (v *vocabulary) admits(hash uint64) bool {
@@ -81,8 +88,9 @@ func (v *vocabulary) weigh(d *document, tickets int32) vector {
 	highest := roughLog(float32(tickets) + 2)
 	for group, terms := range d.groups {
 		from, squares := len(result.entries), float32(0)
-		for _, t := range terms {
-			id, seen := v.Terms.find(t.hash), int32(1)
+		for i := range terms {
+			t := &terms[i]
+			id, seen := v.find(t), int32(1)
 			if id >= 0 {
 				seen = v.Tickets[id]
 			}
@@ -97,7 +105,7 @@ func (v *vocabulary) weigh(d *document, tickets int32) vector {
 			result.entries[i].weight *= factor
 		}
 		result.ends[group] = len(result.entries)
-		if group != pairTerms && len(terms) > 0 {
+		if group < pairTerms && len(terms) > 0 {
 			result.length += groupLengths[group] * groupLengths[group]
 		}
 	}
