@@ -8,11 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
-	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -40,20 +36,17 @@ type fitted struct {
 	Calibration  calibration
 }
 
-type saved struct {
-	Columns []string
-	Ledger  *ledger
-	Fitted  *fitted
-	Signals []cbor.RawMessage
-}
-
 func newRanker(extra []Signal) *Ranker {
-	r := &Ranker{ledger: ledger{numbers: map[string]int{}}, neighbours: &neighbours{}, texts: []*classifier{
-		{name: "lasting text", prior: 0.4, group: gramTerms, hops: hopWeight, rate: 0.7, memory: 1, rehearsals: 2},
-		{name: "current text", prior: 0.8, group: gramTerms, hops: 1, rate: 0.5, memory: 0.2, activity: 500},
-	}}
-	r.signals = append([]Signal{r.texts[0], r.texts[1], &network{}, r.neighbours, &profiles{}}, newShares()...)
-	r.signals = append(r.signals, &people{}, &mentions{}, &route{}, situation{})
+	lasting := &classifier{name: "lasting text", prior: 0.4, hops: hopWeight, rate: 0.7, memory: 1, rehearses: true}
+	current := &classifier{name: "current text", prior: 0.8, hops: 1, rate: 0.5, memory: 0.2, activity: 500, brief: true}
+	passedOn := &classifier{name: "passed-on text", prior: 0.5, hops: 0.5, rate: 0.5, memory: 1, brief: true, bounced: true}
+	r := &Ranker{ledger: ledger{numbers: map[string]int{}}, neighbours: &neighbours{}, texts: []*classifier{lasting, current}}
+	// The slowest come first, so that the cores finish together.
+	r.signals = slices.Concat(
+		[]Signal{lasting, &network{}, r.neighbours, current, &profiles{}, passedOn},
+		newShares(),
+		[]Signal{&people{}, &mentions{}, &route{}, situation{}},
+	)
 	r.builtIn, r.signals = len(r.signals), append(r.signals, extra...)
 	for _, signal := range r.signals {
 		r.starts = append(r.starts, len(r.columns))
@@ -98,62 +91,4 @@ func (r *Ranker) Experts() []learn.Expert {
 	}
 	slices.SortStableFunc(experts, func(a, b learn.Expert) int { return cmp.Compare(b.Tickets, a.Tickets) })
 	return experts
-}
-
-// MarshalBinary implements [learn.Ranker].
-func (r *Ranker) MarshalBinary() ([]byte, error) {
-	r.changing.Lock()
-	defer r.changing.Unlock()
-	s := saved{Columns: r.columnNames(), Ledger: &r.ledger, Fitted: &r.fitted, Signals: make([]cbor.RawMessage, len(r.signals))}
-	for i, signal := range r.signals {
-		var err error
-		if s.Signals[i], err = state.Marshal(signal.State()); err != nil {
-			return nil, err
-		}
-	}
-	return state.Marshal(s)
-}
-
-func (r *Ranker) columnNames() []string {
-	names := make([]string, len(r.columns))
-	for i, column := range r.columns {
-		names[i] = column.Name
-	}
-	return names
-}
-
-// Load reads what MarshalBinary wrote.
-func Load(data []byte) (learn.Ranker, error) {
-	r, err := LoadWith(data)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-// LoadWith reads a ranker that [TrainWith] made, into new signals of the same kinds.
-func LoadWith(data []byte, extra ...Signal) (*Ranker, error) {
-	r := newRanker(extra)
-	s := saved{Ledger: &r.ledger, Fitted: &r.fitted}
-	if err := state.Unmarshal(data, &s); err != nil {
-		return nil, err
-	}
-	if !slices.Equal(s.Columns, r.columnNames()) || len(s.Signals) != len(r.signals) {
-		return nil, state.ErrInconsistent
-	}
-	limits := Limits{Experts: len(r.ledger.Experts), Terms: len(r.ledger.Vocabulary.Tickets)}
-	sound := make([]bool, 1+len(r.signals))
-	parallel.For(len(sound), func(i int) {
-		if i == 0 {
-			sound[i] = r.ledger.restore(limits) && r.fitted.New.restore(len(r.columns)) && r.fitted.Bounced.restore(len(r.columns)) &&
-				r.fitted.Calibration.sound()
-			return
-		}
-		signal := r.signals[i-1]
-		sound[i] = state.Unmarshal(s.Signals[i-1], signal.State()) == nil && signal.Restore(limits)
-	})
-	if slices.Contains(sound, false) {
-		return nil, state.ErrInconsistent
-	}
-	return r, nil
 }

@@ -11,8 +11,9 @@ import (
 const (
 	// judgedTickets is how many of the newest tickets the precision is measured on.
 	judgedTickets = 4000
-	// margin is how many standard errors the measured precision must clear the wanted one by.
-	margin = 1.0
+	// margin is how many standard errors the measured precision must clear the wanted one by. It is
+	// wide because tickets come in bursts, desks drift, and the threshold is the best of many tries.
+	margin = 3
 	// strangeShare of the history's own tickets count as unfamiliar, and none that is as similar as surelyFamiliar.
 	strangeShare, surelyFamiliar = 0.01, 0.3
 )
@@ -48,7 +49,6 @@ func (x *example) judge(corrections []float32, trust float32) outcome {
 func calibrate(outcomes []outcome) calibration {
 	outcomes = slices.CompactFunc(outcomes, func(a, b outcome) bool { return a.ticket == b.ticket })
 	outcomes = outcomes[:min((len(outcomes)+1)/2, judgedTickets)]
-	zout = slices.Clone(outcomes)
 	c := calibration{Familiar: surelyFamiliar}
 	if len(outcomes) == 0 {
 		return c

@@ -1,15 +1,20 @@
 package blend
 
 import (
+	"math"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+
 	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/ticket"
 )
 
 const (
 	// rowWidth is how many experts have a weight for one term.
-	rowWidth = 48
+	rowWidth = 32
 	// A wrong expert below leastError is left alone, and one below leastNewError gets no new weights.
-	leastError, leastNewError = 0.01, 0.1
+	leastError, leastNewError = 0.015, 0.15
 
 	probabilityScale scale = 1e-4
 	textReason             = "text"
@@ -27,17 +32,19 @@ type classifier struct {
 	memory float32
 	// activity, if above 0, is the half-life of the experts' shares that the scores start from.
 	// The weights then learn only what the text adds, and stay right when someone leaves.
-	activity float32
-	// rehearsals is the most past tickets that it learns again with each new one.
-	rehearsals int
-	group      int
+	activity  float32
+	rehearses bool
+	// brief limits it to a long ticket's single terms.
+	brief bool
+	// bounced limits it to tickets that were passed on.
+	bounced bool
 
 	saved struct {
 		Weights  rows[weight]
-		Activity []float32
+		Activity list[float32]
 	}
-	errors  []float32 // by expert
-	pending []int32
+	start, errors []float32 // by expert
+	pending       []int32
 }
 
 type weight struct {
@@ -56,121 +63,150 @@ func (c *classifier) Columns() []Column {
 	}
 }
 
-func (c *classifier) Learn(e *Event) {
-	importance := float32(1)
-	if e.Kind == ticket.WasAssigned {
-		importance = c.hops
+func (c *classifier) terms(v *vector) []entry {
+	if c.brief {
+		return v.brief()
 	}
-	if e.Kind == ticket.WasNoted || importance == 0 {
+	return v.entries
+}
+
+func (c *classifier) Learn(e *Event) {
+	if c.bounced && len(e.senders()) == 0 {
 		return
 	}
-	s := &c.saved
-	c.step(e.entries[:e.ends[c.group]], int32(e.Expert), e.experts, importance)
-	if c.activity > 0 {
-		s.Activity = extended(s.Activity, e.experts)
-		left := faded(1, c.activity)
-		for i, count := range s.Activity {
-			s.Activity[i] = max(count*left, 1e-9)
-		}
-		s.Activity[e.Expert] += importance
+	importance, entries := float32(1), c.terms(&e.vector)
+	switch e.Kind {
+	case ticket.WasResolved:
+	case ticket.WasAssigned:
+		importance, entries = c.hops, e.brief()
+	default:
+		return
 	}
-	for _, past := range e.rehearsals[:min(len(e.rehearsals), c.rehearsals)] {
-		c.step(past.entries, past.expert, e.experts, 1)
+	c.step(lesson{int32(e.Expert), entries}, e.experts, importance)
+	if s := &c.saved; c.activity > 0 {
+		s.Activity = extended(s.Activity, e.experts)
+		f32.Affine(s.Activity, s.Activity, faded(1, c.activity), 1e-9)
+		s.Activity[e.Expert] += importance
+		c.prepare()
+	}
+	if c.rehearses && len(e.rehearsals) > 0 {
+		for _, past := range e.rehearsals[1:] { // it needs less of it than the network does
+			c.step(past, e.experts, 1)
+		}
 	}
 }
 
-func (c *classifier) step(entries []entry, right int32, experts int, importance float32) {
+// prepare sets the log-odds that the scores start from.
+func (c *classifier) prepare() {
+	const floor = 0.05
+	c.start = kernel.Grow(c.start, len(c.saved.Activity))
+	f32.Affine(c.start, c.saved.Activity, 1/floor, 1)
+	f32.LogInPlace(c.start)
+}
+
+func (c *classifier) step(l lesson, experts int, importance float32) {
 	errors := kernel.Grow(c.errors, experts)
 	c.errors = errors
 	clear(errors)
-	c.sum(entries, errors)
+	c.sum(l.entries, errors)
 	c.predict(errors)
-	errors[right]--
-	if -errors[right] < leastError {
+	errors[l.expert]--
+	if -errors[l.expert] < leastError {
 		return
 	}
 	c.pending = c.pending[:0]
 	for expert, e := range errors {
-		switch {
-		case e > leastNewError || e < 0:
+		if e > leastNewError || e < 0 {
 			c.pending = append(c.pending, int32(expert))
-		case e < leastError:
+		} else if e < leastError {
 			errors[expert] = 0
 		}
 	}
-	for _, x := range entries {
+	for _, x := range l.entries {
 		c.update(c.saved.Weights.edit(x.id), x.weight*importance)
 	}
 }
 
 // update moves one term's weights, and gives a place to each pending expert who has none.
 func (c *classifier) update(row *[]weight, x float32) {
-	move := func(w *weight) {
-		gradient := c.errors[w.expert] * x
-		w.squares += c.memory * gradient * gradient
-		w.value -= c.rate * gradient / sqrt(w.squares)
-	}
-	var found uint32
-	cells := *row
+	cells, errors := *row, c.errors
+	// The cells to move are listed first, without a branch that the processor would guess wrong.
+	var due [rowWidth + 1]uint8
+	count := 0
 	for i := range cells {
-		if w := &cells[i]; c.errors[w.expert] != 0 {
-			move(w)
-			for p, expert := range c.pending {
-				if expert == w.expert {
-					found |= 1 << p
-				}
-			}
-		}
+		due[count] = uint8(i)
+		bits := math.Float32bits(errors[cells[i].expert])
+		count += int((bits | -bits) >> 31)
 	}
-	for p, expert := range c.pending {
-		if found&(1<<p) != 0 {
+	for _, i := range due[:count] {
+		c.move(&cells[i], x)
+	}
+	for _, expert := range c.pending {
+		if slices.ContainsFunc(due[:count], func(i uint8) bool { return cells[i].expert == expert }) {
 			continue
 		}
 		w := weight{expert: expert, squares: 0.1}
-		move(&w)
+		c.move(&w, x)
 		if len(*row) < rowWidth {
 			*row = append(*row, w)
-		} else if c.errors[expert] < 0 {
+		} else if errors[expert] < 0 {
 			*weakest(*row) = w
 		}
 	}
 }
 
+func (c *classifier) move(w *weight, x float32) {
+	gradient := c.errors[w.expert] * x
+	w.squares += c.memory * gradient * gradient
+	w.value -= c.rate * gradient / sqrt(w.squares)
+}
+
 func weakest(row []weight) *weight {
-	least := &row[0]
+	least := uint64(math.MaxUint64)
 	for i := range row {
-		if row[i].value*row[i].value < least.value*least.value {
-			least = &row[i]
-		}
+		least = min(least, uint64(math.Float32bits(row[i].value)<<1)<<8|uint64(i)) // by size, whatever the sign
 	}
-	return least
+	return &row[uint8(least)]
 }
 
 func (c *classifier) sum(entries []entry, scores []float32) {
-	for _, x := range entries {
-		for _, w := range c.saved.Weights.at(x.id) {
-			scores[w.expert] += x.weight * w.value
+	// Rows lie far apart in memory. Fetching several before using any lets the waits overlap.
+	var fetched [32][]weight
+	var firsts [len(fetched)]weight
+	for some := range slices.Chunk(entries, len(fetched)) {
+		for i, x := range some {
+			fetched[i] = c.saved.Weights.at(x.id)
+		}
+		for i, row := range fetched[:len(some)] {
+			if len(row) > 0 {
+				firsts[i] = row[0]
+			}
+		}
+		for i, row := range fetched[:len(some)] {
+			if len(row) == 0 {
+				continue
+			}
+			x := some[i].weight
+			scores[firsts[i].expert] += x * firsts[i].value
+			for j := 1; j < len(row); j++ {
+				scores[row[j].expert] += x * row[j].value
+			}
 		}
 	}
 }
 
 // predict turns sums into probabilities.
 func (c *classifier) predict(scores []float32) {
-	if c.activity > 0 {
-		const floor = 0.05
-		for i, count := range c.saved.Activity {
-			scores[i] += roughLog(1 + count/floor)
-		}
-	}
+	f32.Add(scores[:len(c.start)], scores[:len(c.start)], c.start)
 	softmax(scores)
 }
 
 func (c *classifier) Score(q *Query, columns [][]float32) {
-	if len(c.saved.Weights) == 0 {
+	if len(c.saved.Weights) == 0 || c.bounced && len(q.route) == 0 {
 		return
 	}
 	scaled, probabilities, sums := columns[0][:q.experts], columns[1][:q.experts], columns[2][:q.experts]
-	c.sum(q.entries[:q.ends[c.group]], probabilities)
+	c.sum(c.terms(&q.vector), probabilities)
 	for i, sum := range probabilities {
 		sums[i] = sum / 8
 	}
@@ -193,6 +229,7 @@ func (c *classifier) State() any { return &c.saved }
 
 func (c *classifier) Restore(limits Limits) bool {
 	s := &c.saved
-	return len(s.Activity) <= limits.Experts &&
+	c.prepare()
+	return len(s.Activity) <= limits.Experts && !slices.ContainsFunc(s.Weights, func(row []weight) bool { return len(row) > rowWidth }) &&
 		s.Weights.all(func(w *weight) bool { return within(w.expert, limits.Experts) && w.squares > 0 })
 }

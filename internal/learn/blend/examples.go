@@ -12,7 +12,7 @@ import (
 const (
 	// The mixer learns from the newest tickets, asked at most maxViews times each.
 	exampleTickets, exampleCount, maxViews = 8000, 8000, 3
-	bouncedCount                           = 3000
+	bouncedCount                           = 5000
 	// freshShare of the examples are ranked when they were filed. The rest are ranked from an earlier
 	// state, up to a staleShare of the history before, as by a model that was trained and then left alone.
 	freshShare, staleShare, maxLag = 0.35, 0.06, 1500
@@ -68,10 +68,12 @@ func plan(history []ticket.Ticket, timeline []ticket.Event, random *rand.Rand) (
 	}
 	for moment := len(timeline) - 1; moment >= 0 && len(bounced) < bouncedCount; moment-- {
 		event := &timeline[moment]
-		if event.Kind != ticket.WasAssigned || event.Hop == 0 || event.Hop > 3 || !history[event.Ticket].IsResolved() {
+		t := &history[event.Ticket]
+		if event.Kind != ticket.WasAssigned || event.Hop == 0 || event.Hop > 3 || t.Status == ticket.Cancelled ||
+			t.Route[event.Hop].Expert == t.Route[event.Hop-1].Expert {
 			continue
 		}
-		x := &example{ticket: event.Ticket, moment: moment, bounce: event, seed: random.Uint64()}
+		x := &example{ticket: event.Ticket, open: !t.IsResolved(), moment: moment, bounce: event, seed: random.Uint64()}
 		if random.IntN(2) == 0 {
 			x.moment = before(event.Ticket)
 		}

@@ -55,7 +55,8 @@ func newCommittee(examples []*example, columns int, random *rand.Rand) *committe
 		m := &member{weights: make([]float32, (columns+2)*units+columns), random: rand.New(rand.NewPCG(random.Uint64(), 0))}
 		m.mixer = viewMixer(m.weights, columns)
 		for j := range m.Hidden {
-			m.Hidden[j] = float32(random.NormFloat64()) * 0.4 / sqrt(float32(columns))
+			// Nothing would correct a random weight on a column that these examples leave still.
+			m.Hidden[j] = float32(random.NormFloat64()) * 0.4 / sqrt(float32(columns)) * truth(c.whitener.varies[j/units])
 		}
 		m.pack()
 		c.members = append(c.members, m)

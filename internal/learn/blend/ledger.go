@@ -106,12 +106,12 @@ func (l *ledger) events(key uint64, t *ticket.Ticket, d *document) []*Event {
 		switch f.kind {
 		case ticket.WasResolved:
 			e.Expert, e.At, e.Text = l.enrol(t.Resolver, t), t.ResolvedAt(), t.Resolution
-			e.words = l.Vocabulary.known(d.notes[len(d.notes)-1])
+			e.words = l.Vocabulary.meet(d.notes[len(d.notes)-1])
 			e.rehearsals = l.Lessons.add(lesson{int32(e.Expert), vector.entries})
 			l.credit(e)
 		case ticket.WasNoted:
 			e.Expert, e.Text = l.enrol(t.Route[f.hop].Expert, t), t.Route[f.hop].Note
-			e.words = l.Vocabulary.known(d.notes[f.hop])
+			e.words = l.Vocabulary.meet(d.notes[f.hop])
 		default:
 			e.Expert, e.At = l.enrol(t.Route[f.hop].Expert, t), t.Route[f.hop].At
 		}

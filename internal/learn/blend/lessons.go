@@ -4,7 +4,7 @@ const (
 	keptLessons = 8000
 	// One pass teaches a classifier too little of a short history, so each resolution brings up some
 	// earlier ones again: at first this many, then one fewer after each rehearsalSpan.
-	mostRehearsals, rehearsalSpan = 3, 15_000
+	mostRehearsals, rehearsalSpan = 3, 10_000
 	// hopWeight is what a hop teaches, beside a resolution's 1.
 	hopWeight = 0.3
 )

@@ -18,7 +18,7 @@ const (
 	// archiveSize is how many of the newest tickets can be neighbours.
 	archiveSize = 40_000
 	// searchBudget is how many postings one search reads: all of a rare term's, the newest of a common one's.
-	searchBudget = 40_000
+	searchBudget = 25_000
 	excerptBytes = 240
 
 	voteScale scale = 0.005

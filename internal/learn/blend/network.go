@@ -43,7 +43,7 @@ func (n *network) Learn(e *Event) {
 	}
 	switch e.Kind {
 	case ticket.WasAssigned:
-		n.step(lesson{int32(e.Expert), e.entries}, hopWeight)
+		n.step(lesson{int32(e.Expert), e.brief()}, hopWeight)
 	case ticket.WasResolved:
 		n.step(lesson{int32(e.Expert), e.entries}, 1)
 		for _, past := range e.rehearsals {

@@ -30,45 +30,55 @@ func (r *route) Columns() []Column {
 	return []Column{
 		{Name: "route: tried", Prior: -1.5, Reason: triedReason, Say: saying("has had this ticket and passed it on")},
 		{Name: "route: tried last", Prior: -1.5, Reason: triedReason},
-		{Name: "route: resolves after", Prior: 2, Reason: "handover", Say: after("resolved")},
-		{Name: "route: comes after", Prior: 1, Reason: "handover", Say: after("was given")},
+		{Name: "route: resolves after", Prior: 0.8, Reason: "handover", Say: after("resolved")},
+		{Name: "route: comes after", Prior: 0.4, Reason: "handover", Say: after("was given")},
 		{Name: "route: length"},
 		{Name: "route: learned"},
 	}
 }
 
 func (r *route) Learn(e *Event) {
-	switch last := len(e.route) - 1; {
-	case e.Kind == ticket.WasAssigned && last >= 0:
-		handOver(&r.saved.Next, e.route[last], e.Expert)
-	case e.Kind == ticket.WasResolved:
-		for i, from := range e.route {
-			if i < last || int(from) != e.Expert {
-				handOver(&r.saved.Resolvers, from, e.Expert)
-			}
+	for _, from := range e.senders() {
+		switch {
+		case from < 0:
+		case e.Kind == ticket.WasAssigned:
+			handOver(r.saved.Next.edit(from), int32(e.Expert))
+		case e.Kind == ticket.WasResolved:
+			handOver(r.saved.Resolvers.edit(from), int32(e.Expert))
 		}
 	}
 }
 
-// handOver counts one ticket, and fades the sender's earlier ones.
-func handOver(table *rows[entry], from int32, to int) {
-	const memory = 0.99
-	if from < 0 {
-		return
+// senders lists those who passed the ticket on: for a hop the last, and for a resolution all.
+func (e *Event) senders() []int32 {
+	before := e.route
+	for len(before) > 0 && int(before[len(before)-1]) == e.Expert {
+		if e.Kind != ticket.WasResolved {
+			return nil
+		}
+		before = before[:len(before)-1]
 	}
-	row := table.edit(from)
+	if e.Kind == ticket.WasResolved {
+		return before
+	}
+	return before[max(0, len(before)-1):]
+}
+
+// handOver counts one ticket, and fades the earlier ones.
+func handOver(row *[]entry, to int32) {
+	const memory = 0.99
 	found, weakest := false, 0
 	for i := range *row {
 		cell := &(*row)[i]
 		cell.weight = max(memory*cell.weight, 1e-9)
-		if int(cell.id) == to {
+		if cell.id == to {
 			cell.weight, found = cell.weight+1, true
 		}
 		if cell.weight < (*row)[weakest].weight {
 			weakest = i
 		}
 	}
-	switch fresh := (entry{int32(to), 1}); {
+	switch fresh := (entry{to, 1}); {
 	case found:
 	case len(*row) < handoverWidth:
 		*row = append(*row, fresh)
@@ -81,14 +91,6 @@ func (r *route) Score(q *Query, columns [][]float32) {
 	if len(q.route) == 0 {
 		return
 	}
-	for i, expert := range q.route {
-		if expert < 0 && q.reporter == q.stranger() && q.Ticket.Route[i].Expert == q.Ticket.Reporter {
-			expert = int32(q.stranger())
-		}
-		if expert >= 0 {
-			columns[0][expert], columns[1][expert] = 1, truth(i == len(q.route)-1)
-		}
-	}
 	for i, table := range []rows[entry]{r.saved.Resolvers, r.saved.Next} {
 		total := float32(1)
 		for _, cell := range table.at(q.route[len(q.route)-1]) {
@@ -96,6 +98,14 @@ func (r *route) Score(q *Query, columns [][]float32) {
 			total += cell.weight
 		}
 		handoverScale.apply(columns[2+i], total)
+	}
+	for i, expert := range q.route {
+		if q.reporter == q.stranger() && q.Ticket.Route[i].Expert == q.Ticket.Reporter {
+			expert = int32(q.stranger())
+		}
+		if expert >= 0 {
+			columns[0][expert], columns[1][expert] = 1, truth(i == len(q.route)-1)
+		}
 	}
 	fill(columns[4], 1-1/float32(len(q.route)))
 	fill(columns[5], truth(q.isKnown))

@@ -9,9 +9,10 @@ import (
 const (
 	// openTerms is how many terms are taken at first sight. Later ones must come twice,
 	// which keeps a long history's serial numbers and chance pairs out of the tables.
-	openTerms = 300_000
-	maxTerms  = 3_000_000
-	waitSlots = 1 << 20
+	openTerms  = 200_000
+	maxTerms   = 3_000_000
+	waitSlots  = 1 << 20
+	briefTerms = 80
 )
 
 // groupLengths are the lengths to which each group's weights are scaled.
@@ -43,20 +44,40 @@ func (v *vector) words() []entry { return v.entries[:v.ends[wordTerms]] }
 // single returns all terms but the pairs and letter runs.
 func (v *vector) single() []entry { return v.entries[:v.ends[fieldTerms]] }
 
+// brief returns the single terms and, if the ticket is short, some or all of the others.
+// It serves where all of a long ticket's would cost more than they add.
+func (v *vector) brief() []entry {
+	return v.entries[:max(v.ends[fieldTerms], min(len(v.entries), briefTerms))]
+}
+
 func (v *vocabulary) count(d *document) {
 	for group, terms := range d.groups {
 		for i := range terms {
 			t := &terms[i]
-			if v.find(t) < 0 {
-				if group != labelTerms && !v.admits(t.hash) {
-					continue
-				}
-				t.id, _ = v.Terms.add(t.hash)
-				v.Tickets = append(v.Tickets, 0)
+			if v.find(t) < 0 && (group == labelTerms || v.admits(t.hash)) {
+				t.id = v.add(t.hash)
 			}
-			v.Tickets[t.id]++
+			if t.id >= 0 {
+				v.Tickets[t.id]++
+			}
 		}
 	}
+}
+
+// meet returns the numbers of a note's words, and takes in the new ones that it may.
+func (v *vocabulary) meet(words []uint64) []int32 {
+	for _, word := range words {
+		if v.Terms.find(word) < 0 && v.admits(word) {
+			v.add(word)
+		}
+	}
+	return v.known(words)
+}
+
+func (v *vocabulary) add(hash uint64) int32 {
+	id, _ := v.Terms.add(hash)
+	v.Tickets = append(v.Tickets, 0)
+	return id
 }
 
 func (v *vocabulary) find(t *term) int32 {
@@ -92,7 +113,7 @@ func (v *vocabulary) weigh(d *document, tickets int32) vector {
 			t := &terms[i]
 			id, seen := v.find(t), int32(1)
 			if id >= 0 {
-				seen = v.Tickets[id]
+				seen = max(1, v.Tickets[id])
 			}
 			weight := roughLog(1+t.weight) * (1 + max(0, highest-roughLog(float32(seen)+1)))
 			squares += weight * weight

@@ -10,8 +10,9 @@ import (
 // whitener maps rows to ones whose columns are centred and uncorrelated: y = (x - mean)·basis.
 // The signals overlap heavily, and what tells is how they differ, so the mixer learns several times faster from y.
 type whitener struct {
-	mean  []float32
-	basis kernel.Matrix
+	mean   []float32
+	basis  kernel.Matrix
+	varies []bool // by column
 }
 
 // newWhitener measures the leading rows of some of the examples.
@@ -37,6 +38,7 @@ func newWhitener(examples []*example, columns int) whitener {
 	for i := range columns {
 		row, inverse := lower.Row(i), w.basis.Row(i)
 		inverse[i] = 1
+		w.varies = append(w.varies, moments.Row(i)[i]/count-w.mean[i]*w.mean[i] > 1e-5)
 		for j := range i + 1 {
 			rest := moments.Row(i)[j]/count - w.mean[i]*w.mean[j] - f32.DotProduct(row[:j], lower.Row(j)[:j])
 			if j < i {
