@@ -84,18 +84,20 @@ func probability(r *blend.Ranker, t ticket.Filed, expert string) float64 {
 }
 
 func TestAResolutionCountsAtOnce(t *testing.T) {
-	r, question := train(t, tinyDesk()), ticket.Filed{Title: "Kubernetes pod evicted"}
-	for i := range 4 {
-		r.Learn(ticket.Ticket{Title: fmt.Sprint("Kubernetes pod evicted ", i), Resolver: "eve"})
-		if got := probability(r, question, "eve"); got < 0.1 {
-			t.Fatalf("after ticket %d, eve has %g", i, got)
+	plain := slices.DeleteFunc(tinyDesk(), func(t ticket.Ticket) bool { return t.Resolver == "dee" })
+	for name, history := range map[string][]ticket.Ticket{"one ticket": plain[:1], "tiny": plain, "made up": madeUp(600)} {
+		r := train(t, history)
+		for i := range 2 {
+			r.Learn(ticket.Ticket{Title: fmt.Sprint("Kubernetes pod evicted ", i), Resolver: "eve"})
 		}
-	}
-	if got := first(r, question).Expert; got != "eve" {
-		t.Errorf("the first choice is %s", got)
-	}
-	if eve := r.Experts()[4]; eve.Name != "eve" || eve.Tickets != 4 || !slices.Contains(eve.Words, "kubernetes") {
-		t.Errorf("got %+v", eve)
+		if got := first(r, ticket.Filed{Title: "Kubernetes pod evicted"}); got.Expert != "eve" {
+			t.Errorf("%s: the first choice is %+v", name, got)
+		}
+		experts := r.Experts()
+		eve := experts[slices.IndexFunc(experts, func(e learn.Expert) bool { return e.Name == "eve" })]
+		if eve.Tickets != 2 || !slices.Contains(eve.Words, "kubernetes") {
+			t.Errorf("%s: got %+v", name, eve)
+		}
 	}
 }
 

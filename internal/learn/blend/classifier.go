@@ -54,7 +54,7 @@ type weight struct {
 
 func (c *classifier) Columns() []Column {
 	say := func(_ *Query, value float32) string {
-		return "the ticket's words and labels alone give them " + percent(probabilityScale.percent(value))
+		return sayShare("the ticket's words and labels alone give them", probabilityScale.share(value), "")
 	}
 	return []Column{
 		{Name: c.name, Prior: c.prior, Reason: textReason, Say: say},

@@ -2,8 +2,10 @@ package blend
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/kernel"
@@ -88,7 +90,9 @@ func (x *explainer) makeTypical(m kernel.Matrix, group string) {
 func (x *explainer) say(group string, candidate int) string {
 	for c, column := range x.columns {
 		if value := x.q.columns[c][candidate]; column.Reason == group && column.Say != nil && value > 0.01 {
-			return column.Say(x.q, value)
+			if said := column.Say(x.q, value); said != "" {
+				return said
+			}
 		}
 	}
 	return ""
@@ -111,4 +115,14 @@ func (x *explainer) words(candidate int) []string {
 		}
 	}
 	return words
+}
+
+func saying(s string) func(*Query, float32) string { return func(*Query, float32) string { return s } }
+
+// sayShare puts a share between two phrases. One under 1% is no reason.
+func sayShare(before string, share float32, after string) string {
+	if share < 0.01 {
+		return ""
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %.0f%% %s", before, 100*share, after))
 }

@@ -28,8 +28,8 @@ func (s scale) apply(counts []float32, total float32) {
 	f32.Scale(counts, counts, 1/s.span())
 }
 
-// percent is the share that a value on the scale stands for.
-func (s scale) percent(value float32) float32 { return 100 * float32(s) * (exp(value*s.span()) - 1) }
+// share is what a value on the scale stands for.
+func (s scale) share(value float32) float32 { return float32(s) * (exp(value*s.span()) - 1) }
 
 func (s scale) span() float32 { return log(1 + 1/float32(s)) }
 

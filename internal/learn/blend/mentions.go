@@ -25,8 +25,6 @@ func (m *mentions) Columns() []Column {
 	}
 }
 
-func saying(s string) func(*Query, float32) string { return func(*Query, float32) string { return s } }
-
 func (m *mentions) Learn(e *Event) {
 	if e.Expert < m.saved.Count {
 		return

@@ -63,7 +63,7 @@ func (n *neighbours) Columns() []Column {
 		columns = append(columns, Column{
 			Name: fmt.Sprintf("similar: votes, %g", b.halfLife), Prior: b.prior, Reason: "similar tickets",
 			Say: func(_ *Query, value float32) string {
-				return fmt.Sprintf("resolved or now has %s of the most similar tickets", percent(voteScale.percent(value)))
+				return sayShare("resolved or now has", voteScale.share(value), "of the most similar tickets")
 			},
 		})
 	}

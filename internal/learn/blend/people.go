@@ -43,7 +43,7 @@ func (p *people) Columns() []Column {
 		}},
 		{Name: "assigned", Reason: "record"},
 		{Name: "keeps", Prior: 0.5, Reason: "keeps", Say: func(_ *Query, value float32) string {
-			return "resolves about " + percent(100*value) + " of the tickets that they are given"
+			return sayShare("resolves about", value, "of the tickets that they are given")
 		}},
 		{Name: "is the reporter", Prior: 1.7, Reason: "own ticket", Say: saying("reported this ticket")},
 		{Name: "resolves their own", Prior: 0.3, Reason: "own ticket"},

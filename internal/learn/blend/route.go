@@ -1,8 +1,6 @@
 package blend
 
 import (
-	"fmt"
-
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -23,8 +21,7 @@ type route struct {
 func (r *route) Columns() []Column {
 	after := func(verb string) func(*Query, float32) string {
 		return func(q *Query, value float32) string {
-			return fmt.Sprintf("%s %s of the tickets that %s passed on",
-				verb, percent(handoverScale.percent(value)), q.Ticket.Route[len(q.route)-1].Expert)
+			return sayShare(verb, handoverScale.share(value), "of the tickets that "+q.Ticket.Route[len(q.route)-1].Expert+" passed on")
 		}
 	}
 	return []Column{

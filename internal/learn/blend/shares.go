@@ -67,7 +67,7 @@ func (s *shares) Columns() []Column {
 		for span := range spans {
 			column := Column{Name: fmt.Sprintf("%s: %s, %g", s.reason, verb, s.halfLives[span]), Prior: s.priors[stream][span], Reason: s.reason}
 			column.Say = func(q *Query, value float32) string {
-				return fmt.Sprintf("%s %s of %s", verb, percent(s.scale.percent(value)), s.tickets(q))
+				return sayShare(verb, s.scale.share(value), "of "+s.tickets(q))
 			}
 			columns = append(columns, column)
 		}
@@ -141,11 +141,4 @@ func (s *shares) State() any { return &s.saved }
 func (s *shares) Restore(limits Limits) bool {
 	s.saved.Contexts.restore()
 	return s.saved.Rows.all(func(t *tally) bool { return within(t.expert, limits.Experts) })
-}
-
-func percent(value float32) string {
-	if value < 1 {
-		return "under 1%"
-	}
-	return fmt.Sprintf("%.0f%%", value)
 }

@@ -32,7 +32,8 @@ type Column struct {
 	Prior float32
 	// Reason groups columns for an explanation. It is empty for one that is the same for all candidates.
 	Reason string
-	// Say puts a candidate's value, above zero, into words. A reason is told by its first column that can.
+	// Say puts a candidate's value, above zero, into words, or gives "".
+	// A reason is told by its first column that has something to say.
 	Say func(q *Query, value float32) string
 }
 

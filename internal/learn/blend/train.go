@@ -31,13 +31,16 @@ func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Optio
 	if err := replay.run(ctx, options.Progress); err != nil {
 		return nil, err
 	}
-	options.Progress.Report("weighing the signals", 0, 0)
+	const stage = "weighing the signals"
+	options.Progress.Report(stage, 0, 2)
 	filed, bounced = scored(filed), scored(bounced)
 	committee := newCommittee(filed, len(r.columns), random)
 	var outcomes []outcome
 	r.fitted.New, outcomes = committee.fit(ctx, filed, peakRate)
 	r.fitted.Calibration = calibrate(outcomes)
+	options.Progress.Report(stage, 1, 2)
 	r.fitted.Bounced, _ = committee.fit(ctx, bounced, peakRate/2)
 	r.ledger.describe(history)
+	options.Progress.Report(stage, 2, 2)
 	return r, ctx.Err()
 }
