@@ -188,6 +188,7 @@ func (l *ledger) number(name string) int {
 func (l *ledger) restore(limits Limits) bool {
 	l.Facts.restore()
 	l.Vocabulary.Terms.restore()
+	l.Vocabulary.Tickets = roomy(l.Vocabulary.Tickets)
 	for i, expert := range l.Experts {
 		l.names, l.numbers[expert.Name] = append(l.names, expert.Name), i
 	}

@@ -251,7 +251,7 @@ func (n *neighbours) Restore(limits Limits) bool {
 		!idsWithin(s.Vectors, limits.Terms) {
 		return false
 	}
-	n.postings = make(rows[posting], limits.Terms, limits.Terms+limits.Terms/8)
+	s.Tickets, n.postings = roomy(s.Tickets), roomy(make(rows[posting], limits.Terms))
 	for number := s.Count - int32(len(s.Tickets)); number < s.Count; number++ {
 		n.post(number)
 	}

@@ -117,5 +117,6 @@ func (n *network) Score(q *Query, columns [][]float32) {
 func (n *network) State() any { return &n.saved }
 
 func (n *network) Restore(limits Limits) bool {
+	n.saved.Terms = roomy(n.saved.Terms)
 	return len(n.saved.Experts) == limits.Experts*networkWidth && len(n.saved.Terms)%networkWidth == 0
 }

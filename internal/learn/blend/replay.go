@@ -2,6 +2,7 @@ package blend
 
 import (
 	"context"
+	"sync"
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/parallel"
@@ -9,7 +10,7 @@ import (
 )
 
 const (
-	batchEvents = 1024
+	batchEvents = 2048
 	// batchCandidates bounds the tables of the queries that wait in a batch.
 	batchCandidates = 32_000
 )
@@ -24,7 +25,8 @@ type replay struct {
 	documents []*document
 	uses      []int32
 	waiting   []*example // in the order of their moments
-	// steps have passed the ledger and wait for the signals, which take them side by side.
+	// steps have passed the ledger. The signals take one batch of them while the ledger makes the next.
+	batches    chan []step
 	steps      []step
 	candidates int
 }
@@ -37,6 +39,16 @@ type step struct {
 }
 
 func (p *replay) run(ctx context.Context, progress learn.Progress) error {
+	p.batches = make(chan []step, 1)
+	var signals sync.WaitGroup
+	signals.Go(func() {
+		for steps := range p.batches {
+			p.follow(steps)
+		}
+	})
+	defer signals.Wait()
+	defer close(p.batches)
+
 	p.prepare()
 	for from := 0; from < len(p.timeline); from += batchEvents {
 		if err := ctx.Err(); err != nil {
@@ -146,15 +158,21 @@ func (p *replay) ask(x *example) {
 }
 
 func (p *replay) flush() {
+	p.batches <- p.steps
+	p.steps, p.candidates = nil, 0
+}
+
+// follow takes each signal through the steps, side by side, and samples the examples among them.
+func (p *replay) follow(steps []step) {
 	var asked []step
-	for _, s := range p.steps {
+	for _, s := range steps {
 		if s.query != nil {
 			asked = append(asked, s)
 		}
 	}
-	follow := func(from, to int) {
+	advance := func(from, to int) {
 		parallel.For(to-from, func(i int) {
-			for _, s := range p.steps {
+			for _, s := range steps {
 				if s.event != nil {
 					p.signals[from+i].Learn(s.event)
 				} else {
@@ -164,14 +182,13 @@ func (p *replay) flush() {
 		})
 	}
 	parallel.For(len(asked), func(i int) { p.open(asked[i].query) })
-	follow(0, p.builtIn)
+	advance(0, p.builtIn)
 	parallel.For(len(asked), func(i int) { p.weigh(asked[i].query) })
-	follow(p.builtIn, len(p.signals))
+	advance(p.builtIn, len(p.signals))
 	parallel.For(len(asked), func(i int) {
 		asked[i].example.sample(asked[i].query)
 		asked[i].query.close()
 	})
-	p.steps, p.candidates = p.steps[:0], 0
 }
 
 // finish learns the hops and notes of open tickets that have no place in time,

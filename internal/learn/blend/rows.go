@@ -67,8 +67,7 @@ func (r *rows[Cell]) UnmarshalBinary(data []byte) error {
 	if _, err := binary.Decode(data, binary.LittleEndian, asWords(cells)); err != nil {
 		return err
 	}
-	// The spare room keeps the first tickets learned from paying for a copy of the table.
-	*r = make(rows[Cell], count, count+count/8)
+	*r = roomy(make(rows[Cell], count))
 	for i := range *r {
 		length := binary.LittleEndian.Uint32(lengths[4*i:])
 		if uint64(length) > uint64(len(cells)) {
@@ -105,12 +104,15 @@ func (x *index) add(hash uint64) (place int32, isNew bool) {
 }
 
 func (x *index) restore() {
-	x.Hashes = slices.Grow(x.Hashes, len(x.Hashes)/8)
+	x.Hashes = roomy(x.Hashes)
 	x.places = make(map[uint64]int32, len(x.Hashes))
 	for i, hash := range x.Hashes {
 		x.places[hash] = int32(i + 1)
 	}
 }
+
+// roomy gives a loaded table room to grow, so that the first tickets learned do not pay for a copy of it.
+func roomy[S ~[]T, T any](s S) S { return slices.Grow(s, len(s)/8) }
 
 func within(i int32, count int) bool { return i >= 0 && int(i) < count }
 
