@@ -106,7 +106,7 @@ func TestWorkPassesToTheSuccessor(t *testing.T) {
 
 func TestSchedule(t *testing.T) {
 	for _, tickets := range []int{1, 500, 15_000, 500_000} {
-		c := course{examples: make([]example, tickets), dated: true}
+		c := course{examples: make([]example, tickets), dated: true, share: 1}
 		visits, heldOut := c.schedule(rand.New(rand.NewPCG(1, 0)))
 		seen := make([]int, tickets)
 		for _, i := range visits {

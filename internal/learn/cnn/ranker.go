@@ -15,21 +15,18 @@ type Ranker struct {
 	lexicon lexicon
 	scorer  *network.Scorer
 	starts  []int // where each expert's sides begin in the scorer's list
+	places  map[string]int
 }
 
 // Rank implements [learn.Ranker].
 func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 	query := r.Read(t)
 	scores := query.Scores(nil)
-	for expert, prior := range r.saved.Prior {
-		scores[expert] += prior
-	}
 	ranking := learn.Softmax(r.saved.Experts, scores, t.Route, request.Top)
 	ranking.Unfamiliar = len(query.words) == 0
 	if request.Explain {
 		for place := range ranking.Experts {
-			candidate := &ranking.Experts[place]
-			candidate.Reasons = query.Reasons(slices.IndexFunc(r.saved.Experts, func(e learn.Expert) bool { return e.Name == candidate.Expert }))
+			ranking.Experts[place].Reasons = query.Reasons(r.places[ranking.Experts[place].Expert])
 		}
 	}
 	return ranking
@@ -38,24 +35,33 @@ func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 // Experts implements [learn.Ranker].
 func (r *Ranker) Experts() []learn.Expert { return slices.Clone(r.saved.Experts) }
 
+// Place finds an expert in [Ranker.Experts]. It gives false for one whom the network cannot score.
+func (r *Ranker) Place(name string) (int, bool) {
+	place, known := r.places[name]
+	return place, known && len(r.saved.Experts[place].Words) > 0
+}
+
 // Query is a ticket as the network reads it. Experts are named by their places in [Ranker.Experts].
 type Query struct {
 	ranker   *Ranker
 	sentence network.Sentence
 	words    []string
+	text     string
 }
 
 // Read prepares a ticket.
 func (r *Ranker) Read(t ticket.Filed) Query {
 	document := readTicket(t)
 	r.lexicon.lookUp(&document)
-	query := Query{ranker: r}
+	query := Query{ranker: r, text: document.Text}
 	query.sentence, query.words = r.lexicon.sentence(document, r.saved.Shape.N)
 	return query
 }
 
-// Scores gives the log-odds that the ticket suits each chosen expert, or each expert if chosen is nil.
-// They leave out how busy the expert is.
+// Meaning is the whole text as a vector of length 1, or nil unless the vectors are BERT's.
+func (q Query) Meaning() []float32 { return q.ranker.lexicon.space.Sentence(q.text) }
+
+// Scores gives the log-odds of each chosen expert, or of each expert if chosen is nil.
 func (q Query) Scores(chosen []int) []float32 {
 	starts := q.ranker.starts
 	var sides []int
@@ -75,7 +81,7 @@ func (q Query) Scores(chosen []int) []float32 {
 			expert = chosen[i]
 		}
 		count := starts[expert+1] - starts[expert]
-		scores, odds = append(scores, logMeanExp(odds[:count])), odds[count:]
+		scores, odds = append(scores, logMeanExp(odds[:count])+q.ranker.saved.Prior[expert]), odds[count:]
 	}
 	return scores
 }

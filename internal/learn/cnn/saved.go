@@ -37,12 +37,12 @@ func (c *course) graduate(table, weights []float32, words lexicon, experts []lea
 		for _, id := range ids {
 			experts[expert].Words = append(experts[expert].Words, words.words[id])
 		}
-		if c.variant != STAR {
+		if c.variant != STAR || len(c.resolved[expert]) == 0 {
 			s.Sides[expert] = append(s.Sides[expert], ids)
 			continue
 		}
 		for _, i := range c.resolved[expert][max(0, len(c.resolved[expert])-keptResolutions):] {
-			s.Sides[expert] = append(s.Sides[expert], c.examples[i].resolution)
+			s.Sides[expert] = append(s.Sides[expert], c.examples[i].words)
 		}
 	}
 	if !state.Finite(s.Weights, s.Words) {
@@ -92,7 +92,7 @@ func newRanker(s saved) (*Ranker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", state.ErrInconsistent, err)
 	}
-	r := &Ranker{saved: s, lexicon: newLexicon(s.Vocabulary), starts: []int{0}}
+	r := &Ranker{saved: s, lexicon: newLexicon(s.Vocabulary), starts: []int{0}, places: map[string]int{}}
 	if r.lexicon.space, err = vectors.Load(s.Space); err != nil {
 		return nil, err
 	}
@@ -100,7 +100,8 @@ func newRanker(s saved) (*Ranker, error) {
 		return nil, state.ErrInconsistent
 	}
 	var sentences []network.Sentence
-	for _, sides := range s.Sides {
+	for expert, sides := range s.Sides {
+		r.places[s.Experts[expert].Name] = expert
 		for _, ids := range sides {
 			sentences = append(sentences, network.Sentence{IDs: ids})
 		}

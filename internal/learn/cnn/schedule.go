@@ -21,10 +21,11 @@ func (c *course) schedule(random *rand.Rand) (visits, heldOut []int32) {
 
 	heldOut = c.holdOut(random)
 	taught := slices.DeleteFunc(all, func(i int32) bool { _, held := slices.BinarySearch(heldOut, i); return held })
-	budget := c.budget()
-	// After one pass over everything, the rest goes to recent tickets: they say who does what now.
-	visits = shuffled(taught, random)
-	if budget <= len(visits) {
+	budget := int(math.Ceil(c.share * float64(c.budget())))
+	// Each example is seen once. The rest of the budget goes to recent ones: they say who does what now.
+	fresh, _ := slices.BinarySearch(taught, int32(c.known))
+	visits = shuffled(taught[fresh:], random)
+	if c.pairs > 0 && budget < len(visits) {
 		return visits[:budget], heldOut
 	}
 	total := 0.0
@@ -32,11 +33,14 @@ func (c *course) schedule(random *rand.Rand) (visits, heldOut []int32) {
 		total += c.recency(int(i))
 	}
 	var extra []int32
-	owed, scale := random.Float64(), float64(budget-len(visits))/total
+	owed, scale := random.Float64(), float64(max(0, budget-len(visits)))/total
 	for _, i := range taught {
 		for owed += scale * c.recency(int(i)); owed >= 1; owed-- {
 			extra = append(extra, i)
 		}
+	}
+	if c.known > 0 { // the new examples alone would make the network forget the others
+		return shuffled(append(visits, extra...), random), heldOut
 	}
 	return append(visits, shuffled(extra, random)...), heldOut
 }
@@ -51,11 +55,12 @@ func (c *course) budget() int {
 	return int(max(450*math.Sqrt(tickets), 1.1*tickets))
 }
 
-// holdOut picks a few of the newer examples. A small history cannot spare enough to tell anything by.
+// holdOut picks a few of the newer examples. A small history cannot spare enough to tell anything by,
+// and part of a budget ends before the network would overfit.
 func (c *course) holdOut(random *rand.Rand) []int32 {
 	const share, fewest, most = 40, 50, 400
 	count := min(len(c.examples)/share, most)
-	if count < fewest {
+	if count < fewest || c.share < 1 {
 		return nil
 	}
 	const among = 20

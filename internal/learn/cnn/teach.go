@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/cnn/network"
 	"github.com/firsthop/firsthop/internal/learn/nn"
 	"github.com/firsthop/firsthop/internal/learn/parallel"
@@ -22,7 +21,7 @@ const (
 )
 
 // teach trains the network with binary cross-entropy, and returns it at its best on the held-out tickets.
-func (c *course) teach(ctx context.Context, net *network.Network, random *rand.Rand, progress learn.Progress) (words, weights []float32, err error) {
+func (c *course) teach(ctx context.Context, net *network.Network, random *rand.Rand, report func(done, total int)) (words, weights []float32, err error) {
 	visits, heldOut := c.schedule(random)
 	steps := (len(visits) + batch - 1) / batch
 	optimiser, lessons := net.NewOptimiser(shards), make([]*lesson, shards)
@@ -37,7 +36,7 @@ func (c *course) teach(ctx context.Context, net *network.Network, random *rand.R
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		progress.Report("Training the network", step, steps)
+		report(step, steps)
 		some := visits[step*batch : min(len(visits), (step+1)*batch)]
 		rate := c.rate * nn.OneCycle((float64(step)+0.5)/float64(steps))
 		optimiser.Step(network.Rates{Weights: rate, Words: rate * wordRate, L2: c.l2},
@@ -52,7 +51,7 @@ func (c *course) teach(ctx context.Context, net *network.Network, random *rand.R
 			break
 		}
 	}
-	progress.Report("Training the network", steps, steps)
+	report(steps, steps)
 	if stopper.weights == nil {
 		stopper.words, stopper.weights = net.Snapshot()
 	}

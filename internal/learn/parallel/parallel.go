@@ -38,3 +38,12 @@ func Chunks(ctx context.Context, count, size int, job func(from, to int)) error 
 	})
 	return ctx.Err()
 }
+
+// Each is [Chunks] for jobs that each take too little time to hand out one by one.
+func Each(ctx context.Context, count int, job func(i int)) error {
+	return Chunks(ctx, count, 32, func(from, to int) {
+		for i := from; i < to; i++ {
+			job(i)
+		}
+	})
+}

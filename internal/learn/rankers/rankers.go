@@ -10,6 +10,7 @@ import (
 	"github.com/firsthop/firsthop/internal/learn/blend"
 	"github.com/firsthop/firsthop/internal/learn/busiest"
 	"github.com/firsthop/firsthop/internal/learn/cnn"
+	"github.com/firsthop/firsthop/internal/learn/deep"
 	"github.com/firsthop/firsthop/internal/learn/linear"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -29,6 +30,7 @@ type Kind struct {
 // All holds the rankers. The first is the default.
 var All = []Kind{
 	{Name: "blend", Summary: "text, similar tickets and who works on what now; learns live", Train: blend.Train, Load: blend.Load},
+	{Name: "deep", Summary: "the blend, with the paper's network as a further signal", UsesVectors: true, Train: deep.Train, Load: deep.Load},
 	{Name: "busiest", Summary: "reads nothing: whoever resolved most lately", Train: busiest.Train, Load: busiest.Load},
 	{Name: "cnn-att", Summary: "the paper's convolutional network with attention", UsesVectors: true, Train: cnn.Attention.Train, Load: cnn.Load},
 	{Name: "cnn", Summary: "the same network without attention", UsesVectors: true, Train: cnn.Plain.Train, Load: cnn.Load},

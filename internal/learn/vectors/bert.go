@@ -45,7 +45,7 @@ func trainBERT(ctx context.Context, corpus Corpus, d int, options learn.Options)
 func (c Corpus) examples() []bert.Example {
 	var examples []bert.Example
 	for _, document := range c.Documents {
-		if document.Expert >= 0 {
+		if document.Expert >= 0 && !document.HeldOut {
 			examples = append(examples, bert.Example{Text: document.Text, Class: document.Expert})
 		}
 	}

@@ -26,6 +26,8 @@ type Document struct {
 	IDs []int32
 	// Expert numbers who resolved the ticket, from 0. It is -1 for a text that only adds words, such as a resolution.
 	Expert int
+	// HeldOut keeps the vectors from learning who resolved it.
+	HeldOut bool
 }
 
 // Corpus is what the vectors are learned from.

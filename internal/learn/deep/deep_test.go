@@ -1,0 +1,92 @@
+package deep
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/bert/berttest"
+	"github.com/firsthop/firsthop/internal/sample"
+	"github.com/firsthop/firsthop/ticket"
+)
+
+func TestTheMixerFindsTheTrueWeights(t *testing.T) {
+	random, truth := rand.New(rand.NewPCG(1, 0)), mixer{byBlend: 0.9, byNetwork: 0.5, byMeaning: 0}
+	trials := make([]trial, 4000)
+	for i := range trials {
+		for range 5 {
+			trials[i].opinions = append(trials[i].opinions, opinion{random.NormFloat64() - 4, random.NormFloat64(), random.NormFloat64()})
+		}
+		probabilities, total := truth.mix(trials[i].opinions), 0.0
+		for _, p := range probabilities {
+			total += p
+		}
+		for drawn := total * random.Float64(); drawn > probabilities[trials[i].resolver]; trials[i].resolver++ {
+			drawn -= probabilities[trials[i].resolver]
+		}
+	}
+	for signal, weight := range fitMixer(trials) {
+		if math.Abs(weight-truth[signal]) > 0.06 {
+			t.Errorf("signal %d has the weight %g, want %g", signal, weight, truth[signal])
+		}
+	}
+	if got := fitMixer(nil); got != prior {
+		t.Errorf("without tickets the weights are %v, want %v", got, prior)
+	}
+}
+
+func trained(t *testing.T, options learn.Options) (*ranker, []ticket.Ticket) {
+	t.Helper()
+	history := ticket.Sorted(sample.History(sample.Options{Tickets: 300, Experts: 8}))
+	options.Params = map[string]float64{"epochs": 2, "n": 16, "m": 24, "d": 16}
+	first, err := Train(t.Context(), history, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := first.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := Load(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return loaded.(*ranker), history
+}
+
+func TestTheNetworkReordersAndExplains(t *testing.T) {
+	r, history := trained(t, learn.Options{})
+	r.mixer = prior
+	filed := history[len(history)-1].AsFiled()
+	blended, deep := r.liveRanker.Rank(filed, learn.Request{}), r.Rank(filed, learn.Request{Explain: true})
+	if deep.Experts[0].Probability == blended.Experts[0].Probability || deep.Newcomer != blended.Newcomer {
+		t.Errorf("the blend gives %+v and deep %+v; want other probabilities, and the same room for a newcomer", blended, deep)
+	}
+	if len(deep.Experts[0].Reasons.Attention) == 0 {
+		t.Error("the first choice's reasons show no attention")
+	}
+}
+
+func TestWhatIsLearnedIsFoundByMeaning(t *testing.T) {
+	r, _ := trained(t, learn.Options{Vectors: "bert", Encoder: berttest.Folder(t)})
+	closed := ticket.Ticket{ID: "new", Title: "the printer drops the vpn", Resolver: "zoe"}
+	before := len(r.memory.kept.Tickets)
+	r.Learn(closed)
+	r.Learn(closed)
+	if got := len(r.memory.kept.Tickets); before == 0 || got != before+1 {
+		t.Errorf("%d tickets became %d, want one more", before, got)
+	}
+	meaning := r.network.Read(closed.AsFiled()).Meaning()
+	if nearest := r.memory.nearest(meaning, "another")[0]; nearest.ID != "new" || nearest.cosine < 0.999 {
+		t.Errorf("the nearest is %+v, want the ticket just learned", nearest)
+	}
+	if slices.ContainsFunc(r.memory.nearest(meaning, "new"), func(n neighbour) bool { return n.ID == "new" }) {
+		t.Error("a ticket is its own neighbour")
+	}
+	ranking := r.Rank(ticket.Filed{Title: closed.Title}, learn.Request{})
+	if !slices.ContainsFunc(ranking.Experts, func(c learn.Candidate) bool { return c.Expert == "zoe" }) {
+		t.Error("the new resolver is not listed")
+	}
+}
