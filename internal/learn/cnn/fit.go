@@ -22,7 +22,7 @@ func (v Variant) Fit(ctx context.Context, history []ticket.Ticket, options learn
 }
 
 // FitInTwo first trains without the newest resolved tickets, of which there must be fewer than in all,
-// and hands that network to try. Then it trains on with all of them. Together they cost about one Fit.
+// and hands that network to try. Then it trains on with all of them. Together they get half of a Fit's budget.
 func (v Variant) FitInTwo(
 	ctx context.Context, history []ticket.Ticket, newest int, options learn.Options, try func(early *Ranker) error,
 ) (*Ranker, error) {
@@ -30,7 +30,7 @@ func (v Variant) FitInTwo(
 	if err != nil {
 		return nil, err
 	}
-	early, err := t.run(ctx, t.course(len(t.examples)-newest, 0.6), "Training the network")
+	early, err := t.run(ctx, t.course(len(t.examples)-newest, 0.3), "Training the network")
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (v Variant) FitInTwo(
 	if err := try(early); err != nil {
 		return nil, err
 	}
-	later := t.course(len(t.examples), 0.4)
+	later := t.course(len(t.examples), 0.2)
 	later.known = len(t.examples) - newest
 	return t.run(ctx, later, "Training on the newest tickets")
 }

@@ -74,7 +74,7 @@ func count(values []int, value int) int {
 func (l *lesson) loss(i int, pass *network.Pass) float64 {
 	l.pair(i)
 	softplus := func(x float32) float64 { return max(float64(x), 0) + math.Log1p(math.Exp(-math.Abs(float64(x)))) }
-	odds := pass.Forward(l.examples[i].ticket, l.sides, network.Dropout{})
+	odds := pass.Forward(l.examples[i].ticket, l.sides, network.Mode{})
 	loss := softplus(-odds[0])
 	for side, x := range odds {
 		loss += float64(l.against[side]) * softplus(x)
@@ -88,7 +88,7 @@ func (l *lesson) teach(i int, pass *network.Pass, gradient *network.Gradient, sc
 	l.pair(i)
 	l.dropWords(l.examples[i].ticket)
 	l.hard, l.kept = l.hard[:0], l.kept[:0]
-	for side, odds := range pass.Forward(l.ticket, l.sides, network.Dropout{}) {
+	for side, odds := range pass.Forward(l.ticket, l.sides, network.Mode{}) {
 		d := l.slope(side, odds)
 		if chance := min(1, max(d, -d)/easy); l.random.Float32() < chance {
 			l.hard, l.kept = append(l.hard, l.sides[side]), append(l.kept, keptSide{side, scale / chance})
@@ -98,7 +98,7 @@ func (l *lesson) teach(i int, pass *network.Pass, gradient *network.Gradient, sc
 		return
 	}
 	l.dOdds = l.dOdds[:0]
-	for at, odds := range pass.Forward(l.ticket, l.hard, network.Dropout{Share: float32(l.dropout), Random: l.random}) {
+	for at, odds := range pass.Forward(l.ticket, l.hard, network.Mode{Training: true, Dropout: float32(l.dropout), Random: l.random}) {
 		l.dOdds = append(l.dOdds, l.kept[at].weight*l.slope(l.kept[at].side, odds))
 	}
 	pass.Backward(gradient, l.dOdds)

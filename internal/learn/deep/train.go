@@ -89,6 +89,5 @@ func (r *ranker) fitMixer(ctx context.Context, history []ticket.Ticket, newest [
 		return err
 	}
 	r.mixer = fitMixer(slices.DeleteFunc(trials, func(t trial) bool { return t.resolver < 0 }))
-	println("MIXER", r.mixer[0], r.mixer[1], r.mixer[2]) // TUNE
 	return nil
 }

@@ -21,7 +21,7 @@ func addFromRowsAVX2(vector *float32, table *float32, cols int, rows *uint32, we
 func addToRowsAVX2(vector *float32, table *float32, cols int, rows *uint32, weights *float32, count int)
 
 //go:noescape
-func convolveFoldAVX2(strip *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
+func convolveFoldAVX2(strip *float32, firsts *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
 
 //go:noescape
 func kMax1AVX2(values *float32, places *int32, outRow int, strip *float32, positions int)
@@ -72,7 +72,7 @@ func addFromRowsAVX512(vector *float32, table *float32, cols int, rows *uint32, 
 func addToRowsAVX512(vector *float32, table *float32, cols int, rows *uint32, weights *float32, count int)
 
 //go:noescape
-func convolveFoldAVX512(strip *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
+func convolveFoldAVX512(strip *float32, firsts *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
 
 //go:noescape
 func kMax1AVX512(values *float32, places *int32, outRow int, strip *float32, positions int)

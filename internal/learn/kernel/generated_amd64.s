@@ -1649,89 +1649,97 @@ vector:
 	VZEROUPPER
 	RET
 
-// func convolveFoldAVX2(strip *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
+// func convolveFoldAVX2(strip *float32, firsts *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·convolveFoldAVX2(SB), NOSPLIT, $0-64
+TEXT ·convolveFoldAVX2(SB), NOSPLIT, $0-72
 	MOVQ   strip+0(FP), AX
-	MOVQ   x+8(FP), CX
-	MOVQ   xRow+16(FP), DX
+	MOVQ   x+16(FP), CX
+	MOVQ   xRow+24(FP), DX
 	SHLQ   $0x02, DX
 	LEAQ   (DX)(DX*2), BX
 	LEAQ   (DX)(DX*4), SI
-	MOVQ   half+24(FP), DI
+	MOVQ   half+32(FP), DI
 	SHLQ   $0x02, DI
+	MOVQ   firsts+8(FP), R8
 	VXORPS Y0, Y0, Y0
-	MOVQ   tiles+56(FP), R8
+	MOVQ   tiles+64(FP), R9
 
 tile:
-	MOVQ    filter+48(FP), R9
-	MOVQ    offsets+32(FP), R10
-	VMOVUPS (R9), Y1
-	ADDQ    DI, R9
+	MOVQ    filter+56(FP), R10
+	MOVQ    offsets+40(FP), R11
+	VMOVUPS (R10), Y1
+	ADDQ    DI, R10
 	VMOVAPS Y1, Y2
 	VMOVAPS Y1, Y3
 	VMOVAPS Y1, Y4
 	VMOVAPS Y1, Y5
 	VMOVAPS Y1, Y6
-	VMOVUPS (R9), Y7
-	ADDQ    DI, R9
+	VMOVUPS (R10), Y7
+	ADDQ    DI, R10
 	VMOVAPS Y7, Y8
 	VMOVAPS Y7, Y9
 	VMOVAPS Y7, Y10
 	VMOVAPS Y7, Y11
 	VMOVAPS Y7, Y12
-	MOVQ    taps+40(FP), R11
+	MOVQ    taps+48(FP), R12
 
 tap:
-	MOVQ        (R10), R12
-	LEAQ        (CX)(R12*4), R12
-	VMOVUPS     (R9), Y13
-	ADDQ        DI, R9
-	VFMADD231PS (R12), Y13, Y1
-	VFMADD231PS (R12)(DX*1), Y13, Y2
-	VFMADD231PS (R12)(DX*2), Y13, Y3
-	VFMADD231PS (R12)(BX*1), Y13, Y4
-	VFMADD231PS (R12)(DX*4), Y13, Y5
-	VFMADD231PS (R12)(SI*1), Y13, Y6
-	ADDQ        DI, R12
-	VMOVUPS     (R9), Y13
-	ADDQ        DI, R9
-	VFMADD231PS (R12), Y13, Y7
-	VFMADD231PS (R12)(DX*1), Y13, Y8
-	VFMADD231PS (R12)(DX*2), Y13, Y9
-	VFMADD231PS (R12)(BX*1), Y13, Y10
-	VFMADD231PS (R12)(DX*4), Y13, Y11
-	VFMADD231PS (R12)(SI*1), Y13, Y12
-	ADDQ        $0x08, R10
-	DECQ        R11
+	MOVQ        (R11), R13
+	LEAQ        (CX)(R13*4), R13
+	VMOVUPS     (R10), Y13
+	ADDQ        DI, R10
+	VFMADD231PS (R13), Y13, Y1
+	VFMADD231PS (R13)(DX*1), Y13, Y2
+	VFMADD231PS (R13)(DX*2), Y13, Y3
+	VFMADD231PS (R13)(BX*1), Y13, Y4
+	VFMADD231PS (R13)(DX*4), Y13, Y5
+	VFMADD231PS (R13)(SI*1), Y13, Y6
+	ADDQ        DI, R13
+	VMOVUPS     (R10), Y13
+	ADDQ        DI, R10
+	VFMADD231PS (R13), Y13, Y7
+	VFMADD231PS (R13)(DX*1), Y13, Y8
+	VFMADD231PS (R13)(DX*2), Y13, Y9
+	VFMADD231PS (R13)(BX*1), Y13, Y10
+	VFMADD231PS (R13)(DX*4), Y13, Y11
+	VFMADD231PS (R13)(SI*1), Y13, Y12
+	ADDQ        $0x08, R11
+	DECQ        R12
 	JNZ         tap
 	VPMAXSD     Y0, Y1, Y1
 	VPMAXSD     Y0, Y7, Y7
+	VMOVUPS     Y1, (R8)
 	VADDPS      Y7, Y1, Y1
 	VMOVUPS     Y1, (AX)
 	VPMAXSD     Y0, Y2, Y2
 	VPMAXSD     Y0, Y8, Y8
+	VMOVUPS     Y2, 32(R8)
 	VADDPS      Y8, Y2, Y2
 	VMOVUPS     Y2, 32(AX)
 	VPMAXSD     Y0, Y3, Y3
 	VPMAXSD     Y0, Y9, Y9
+	VMOVUPS     Y3, 64(R8)
 	VADDPS      Y9, Y3, Y3
 	VMOVUPS     Y3, 64(AX)
 	VPMAXSD     Y0, Y4, Y4
 	VPMAXSD     Y0, Y10, Y10
+	VMOVUPS     Y4, 96(R8)
 	VADDPS      Y10, Y4, Y4
 	VMOVUPS     Y4, 96(AX)
 	VPMAXSD     Y0, Y5, Y5
 	VPMAXSD     Y0, Y11, Y11
+	VMOVUPS     Y5, 128(R8)
 	VADDPS      Y11, Y5, Y5
 	VMOVUPS     Y5, 128(AX)
 	VPMAXSD     Y0, Y6, Y6
 	VPMAXSD     Y0, Y12, Y12
+	VMOVUPS     Y6, 160(R8)
 	VADDPS      Y12, Y6, Y6
 	VMOVUPS     Y6, 160(AX)
 	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, R8
 	LEAQ        (CX)(BX*2), CX
-	DECQ        R8
+	DECQ        R9
 	JNZ         tile
 	VZEROUPPER
 	RET
@@ -4660,89 +4668,97 @@ vector:
 	VZEROUPPER
 	RET
 
-// func convolveFoldAVX512(strip *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
+// func convolveFoldAVX512(strip *float32, firsts *float32, x *float32, xRow int, half int, offsets *int, taps int, filter *float32, tiles int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·convolveFoldAVX512(SB), NOSPLIT, $0-64
+TEXT ·convolveFoldAVX512(SB), NOSPLIT, $0-72
 	MOVQ   strip+0(FP), AX
-	MOVQ   x+8(FP), CX
-	MOVQ   xRow+16(FP), DX
+	MOVQ   x+16(FP), CX
+	MOVQ   xRow+24(FP), DX
 	SHLQ   $0x02, DX
 	LEAQ   (DX)(DX*2), BX
 	LEAQ   (DX)(DX*4), SI
-	MOVQ   half+24(FP), DI
+	MOVQ   half+32(FP), DI
 	SHLQ   $0x02, DI
+	MOVQ   firsts+8(FP), R8
 	VXORPS Z0, Z0, Z0
-	MOVQ   tiles+56(FP), R8
+	MOVQ   tiles+64(FP), R9
 
 tile:
-	MOVQ    filter+48(FP), R9
-	MOVQ    offsets+32(FP), R10
-	VMOVUPS (R9), Z1
-	ADDQ    DI, R9
+	MOVQ    filter+56(FP), R10
+	MOVQ    offsets+40(FP), R11
+	VMOVUPS (R10), Z1
+	ADDQ    DI, R10
 	VMOVAPS Z1, Z2
 	VMOVAPS Z1, Z3
 	VMOVAPS Z1, Z4
 	VMOVAPS Z1, Z5
 	VMOVAPS Z1, Z6
-	VMOVUPS (R9), Z7
-	ADDQ    DI, R9
+	VMOVUPS (R10), Z7
+	ADDQ    DI, R10
 	VMOVAPS Z7, Z8
 	VMOVAPS Z7, Z9
 	VMOVAPS Z7, Z10
 	VMOVAPS Z7, Z11
 	VMOVAPS Z7, Z12
-	MOVQ    taps+40(FP), R11
+	MOVQ    taps+48(FP), R12
 
 tap:
-	MOVQ        (R10), R12
-	LEAQ        (CX)(R12*4), R12
-	VMOVUPS     (R9), Z13
-	ADDQ        DI, R9
-	VFMADD231PS (R12), Z13, Z1
-	VFMADD231PS (R12)(DX*1), Z13, Z2
-	VFMADD231PS (R12)(DX*2), Z13, Z3
-	VFMADD231PS (R12)(BX*1), Z13, Z4
-	VFMADD231PS (R12)(DX*4), Z13, Z5
-	VFMADD231PS (R12)(SI*1), Z13, Z6
-	ADDQ        DI, R12
-	VMOVUPS     (R9), Z13
-	ADDQ        DI, R9
-	VFMADD231PS (R12), Z13, Z7
-	VFMADD231PS (R12)(DX*1), Z13, Z8
-	VFMADD231PS (R12)(DX*2), Z13, Z9
-	VFMADD231PS (R12)(BX*1), Z13, Z10
-	VFMADD231PS (R12)(DX*4), Z13, Z11
-	VFMADD231PS (R12)(SI*1), Z13, Z12
-	ADDQ        $0x08, R10
-	DECQ        R11
+	MOVQ        (R11), R13
+	LEAQ        (CX)(R13*4), R13
+	VMOVUPS     (R10), Z13
+	ADDQ        DI, R10
+	VFMADD231PS (R13), Z13, Z1
+	VFMADD231PS (R13)(DX*1), Z13, Z2
+	VFMADD231PS (R13)(DX*2), Z13, Z3
+	VFMADD231PS (R13)(BX*1), Z13, Z4
+	VFMADD231PS (R13)(DX*4), Z13, Z5
+	VFMADD231PS (R13)(SI*1), Z13, Z6
+	ADDQ        DI, R13
+	VMOVUPS     (R10), Z13
+	ADDQ        DI, R10
+	VFMADD231PS (R13), Z13, Z7
+	VFMADD231PS (R13)(DX*1), Z13, Z8
+	VFMADD231PS (R13)(DX*2), Z13, Z9
+	VFMADD231PS (R13)(BX*1), Z13, Z10
+	VFMADD231PS (R13)(DX*4), Z13, Z11
+	VFMADD231PS (R13)(SI*1), Z13, Z12
+	ADDQ        $0x08, R11
+	DECQ        R12
 	JNZ         tap
 	VPMAXSD     Z0, Z1, Z1
 	VPMAXSD     Z0, Z7, Z7
+	VMOVUPS     Z1, (R8)
 	VADDPS      Z7, Z1, Z1
 	VMOVUPS     Z1, (AX)
 	VPMAXSD     Z0, Z2, Z2
 	VPMAXSD     Z0, Z8, Z8
+	VMOVUPS     Z2, 64(R8)
 	VADDPS      Z8, Z2, Z2
 	VMOVUPS     Z2, 64(AX)
 	VPMAXSD     Z0, Z3, Z3
 	VPMAXSD     Z0, Z9, Z9
+	VMOVUPS     Z3, 128(R8)
 	VADDPS      Z9, Z3, Z3
 	VMOVUPS     Z3, 128(AX)
 	VPMAXSD     Z0, Z4, Z4
 	VPMAXSD     Z0, Z10, Z10
+	VMOVUPS     Z4, 192(R8)
 	VADDPS      Z10, Z4, Z4
 	VMOVUPS     Z4, 192(AX)
 	VPMAXSD     Z0, Z5, Z5
 	VPMAXSD     Z0, Z11, Z11
+	VMOVUPS     Z5, 256(R8)
 	VADDPS      Z11, Z5, Z5
 	VMOVUPS     Z5, 256(AX)
 	VPMAXSD     Z0, Z6, Z6
 	VPMAXSD     Z0, Z12, Z12
+	VMOVUPS     Z6, 320(R8)
 	VADDPS      Z12, Z6, Z6
 	VMOVUPS     Z6, 320(AX)
 	ADDQ        $0x00000180, AX
+	ADDQ        $0x00000180, R8
 	LEAQ        (CX)(BX*2), CX
-	DECQ        R8
+	DECQ        R9
 	JNZ         tile
 	VZEROUPPER
 	RET

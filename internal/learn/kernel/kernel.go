@@ -15,7 +15,7 @@ type path struct {
 	lanes int // floats in a vector; 0 on the portable path, which has none of the functions
 
 	matMul            [2]matMulFunc // by vectors in a panel
-	convolveFold      func(strip, x *float32, xRow, half int, offsets *int, taps int, filter *float32, tiles int)
+	convolveFold      func(strip, firsts, x *float32, xRow, half int, offsets *int, taps int, filter *float32, tiles int)
 	kMax              [8]kMaxFunc // by k
 	closeness         func(squares *float32, vectors int, floor float32)
 	closenessBackward func(gradient, closeness *float32, vectors int, limit float32)

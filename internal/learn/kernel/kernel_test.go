@@ -113,7 +113,7 @@ func TestPoolingMatchesASort(t *testing.T) {
 		}
 		size := p.Filters * p.K * p.Half
 		values, places := make([]float32, size), make([]int32, size)
-		p.Pool(values, places, x, filters, positions)
+		p.Pool(values, places, x, filters, positions, true)
 
 		wantValues, wantPlaces := poolBySorting(&p, x, filters, positions)
 		if !slices.Equal(places, wantPlaces) {
@@ -128,22 +128,23 @@ func poolBySorting(p *Pooler, x, filters []float32, positions int) ([]float32, [
 	for f := range p.Filters {
 		filter := filters[f*p.FilterSize():]
 		for lane := range p.Half {
-			folded, order := make([]float32, positions), make([]int32, positions)
+			folded, order, passed := make([]float32, positions), make([]int32, positions), make([]int32, positions)
 			for position := range positions {
 				order[position] = int32(position)
-				for _, row := range []int{lane, lane + p.Half} {
+				for side, row := range []int{lane, lane + p.Half} {
 					sum := filter[row]
 					for tap, offset := range p.Offsets {
 						sum += filter[(1+tap)*2*p.Half+row] * x[position*p.Stride+offset+row]
 					}
 					folded[position] += max(sum, 0)
+					passed[position] |= gates(sum > 0 && side == 0, sum > 0 && side == 1)
 				}
 			}
 			slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(folded[b], folded[a]) })
 			slices.Sort(order[:p.K])
 			for slot, position := range order[:p.K] {
 				out := (f*p.K+slot)*p.Half + lane
-				values[out], places[out] = folded[position], position
+				values[out], places[out] = folded[position], position|passed[position]
 			}
 		}
 	}

@@ -26,9 +26,10 @@ type Pooler struct {
 func (p *Pooler) FilterSize() int { return (1 + len(p.Offsets)) * 2 * p.Half }
 
 // Pool writes values and the places they came from, both [Filters][K][Half], for at least K positions.
+// Only places written for training serve [Pooler.Unpool].
 // Values that differ by less than a millionth of their lane's largest may count as equal,
 // and the earlier of equal values wins.
-func (p *Pooler) Pool(values []float32, places []int32, x, filters []float32, positions int) {
+func (p *Pooler) Pool(values []float32, places []int32, x, filters []float32, positions int, training bool) {
 	if positions < p.K || positions > MaxPositions {
 		panic("kernel: too few or too many positions to pool")
 	}
@@ -43,14 +44,25 @@ func (p *Pooler) Pool(values []float32, places []int32, x, filters []float32, po
 	for _, offset := range p.Offsets {
 		_ = x[offset+(padded-1)*p.Stride+2*p.Half-1]
 	}
-	p.strip = Grow(p.strip, padded*widest)
+	p.strip = Grow(p.strip, 2*padded*widest)
+	folded, firsts := p.strip[:padded*lanes], p.strip[padded*lanes:]
 	for next := 0; next < p.Half; next += lanes {
 		lane := min(next, p.Half-lanes) // the last block overlaps the one before
 		for f := range p.Filters {
 			filter, out := &filters[f*p.FilterSize()+lane], f*p.K*p.Half+lane
-			active.convolveFold(&p.strip[0], &x[lane], p.Stride, p.Half, &p.Offsets[0], len(p.Offsets), filter, padded/tileRows)
-			active.kMax[p.K-1](&values[out], &places[out], p.Half, &p.strip[0], positions)
+			active.convolveFold(&folded[0], &firsts[0], &x[lane], p.Stride, p.Half, &p.Offsets[0], len(p.Offsets), filter, padded/tileRows)
+			active.kMax[p.K-1](&values[out], &places[out], p.Half, &folded[0], positions)
+			for slot := 0; slot < p.K && training; slot++ {
+				addGates(places[out+slot*p.Half:][:lanes], folded, firsts)
+			}
 		}
+	}
+}
+
+func addGates(places []int32, folded, firsts []float32) {
+	for lane, place := range places {
+		at := int(place)*len(places) + lane
+		places[lane] |= gates(firsts[at] > 0, folded[at] > firsts[at])
 	}
 }
 
@@ -69,10 +81,10 @@ func (p *Pooler) poolPortable(values []float32, places []int32, x, filters []flo
 				f32.MulAdd(sums, filter[(1+tap)*d:][:d], x[position*p.Stride+offset:][:d])
 			}
 			f32.ReLUInPlace(sums)
-			f32.Add(sums[:p.Half], sums[:p.Half], sums[p.Half:])
-			for lane, value := range sums[:p.Half] {
-				if value > least[lane] {
-					least[lane] = p.replace(kept[lane:], keptAt[lane:], least[lane], value, int32(position))
+			for lane, first := range sums[:p.Half] {
+				if value := first + sums[p.Half+lane]; value > least[lane] {
+					place := int32(position) | gates(first > 0, value > first)
+					least[lane] = p.replace(kept[lane:], keptAt[lane:], least[lane], value, place)
 				}
 			}
 		}

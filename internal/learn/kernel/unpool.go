@@ -1,64 +1,67 @@
 package kernel
 
+// A place's upper bits say which of its two folded rows passed the ReLU.
+const (
+	gateShift = 16
+	placeMask = 1<<gateShift - 1
+)
+
+func gates(first, second bool) int32 {
+	var bits int32
+	if first {
+		bits = 1 << gateShift
+	}
+	if second {
+		bits |= 2 << gateShift
+	}
+	return bits
+}
+
 // live is a pooled value's row that passed the ReLU.
 type live struct {
 	row, at  int32 // at is the row's place in the input, at the pooled position
 	gradient float32
 }
 
-// Unpool is the backward pass of Pool: it adds to dx and dFilters. Only the pooled positions
-// have a gradient, so it visits those alone, which beats a vectorised pass over all of them.
+// Unpool is the backward pass of a Pool for training: it adds to dx and dFilters. Only the pooled
+// positions have a gradient, so it visits those alone, which beats a vectorised pass over all of them.
 func (p *Pooler) Unpool(dx, dFilters, dValues []float32, places []int32, x, filters []float32) {
+	// A cache line's worth of rows at a time, so that x and dx stay in the nearest cache for all filters.
+	const block = 16
 	d, size := 2*p.Half, p.K*p.Half
-	p.lives, p.strip = Grow(p.lives, 2*size), Grow(p.strip, 2*size)
-	for f := range p.Filters {
-		filter, dFilter := filters[f*p.FilterSize():], dFilters[f*p.FilterSize():]
-		lives := p.findLives(dValues[f*size:][:size], places[f*size:][:size], x, filter)
-		for _, l := range lives {
-			dFilter[l.row] += l.gradient
-		}
-		for tap, offset := range p.Offsets {
-			spread(lives, dx[offset:], dFilter[(1+tap)*d:][:d], x[offset:], filter[(1+tap)*d:][:d])
+	p.lives = Grow(p.lives, p.K*block)
+	for side := range 2 {
+		for from := 0; from < p.Half; from += block {
+			for f := range p.Filters {
+				filter, dFilter := filters[f*p.FilterSize():], dFilters[f*p.FilterSize():]
+				lives := p.findLives(dValues[f*size:], places[f*size:], side, from, min(from+block, p.Half))
+				for _, l := range lives {
+					dFilter[l.row] += l.gradient
+				}
+				for tap, offset := range p.Offsets {
+					spread(lives, dx[offset:], dFilter[(1+tap)*d:][:d], x[offset:], filter[(1+tap)*d:][:d])
+				}
+			}
 		}
 	}
 }
 
-// findLives convolves again at the pooled positions, to see which of the two folded rows were positive.
-func (p *Pooler) findLives(dValues []float32, places []int32, x, filter []float32) []live {
-	d, lives, sums := 2*p.Half, p.lives, p.strip
+// findLives lists one side of the lanes from and including from, up to to. It has no branch to mispredict.
+func (p *Pooler) findLives(dValues []float32, places []int32, side, from, to int) []live {
+	lives, count, stride := p.lives, 0, int32(p.Stride)
 	for slot := range p.K {
-		copy(sums[slot*d:][:d], filter)
-		for lane := range p.Half {
-			i := slot*p.Half + lane
-			row, at := int32(lane), places[i]*int32(p.Stride)+int32(lane)
-			lives[slot*d+lane] = live{row, at, dValues[i]}
-			lives[slot*d+lane+p.Half] = live{row + int32(p.Half), at + int32(p.Half), dValues[i]}
+		dValues := dValues[slot*p.Half:][from:to]
+		for i, place := range places[slot*p.Half:][from:to] {
+			row := int32(side*p.Half + from + i)
+			lives[count] = live{row, place&placeMask*stride + row, dValues[i]}
+			passed := int(place>>(gateShift+side&1)) & 1
+			if dValues[i] == 0 { // as after dropout
+				passed = 0
+			}
+			count += passed
 		}
-		for tap, offset := range p.Offsets {
-			addTap(sums[slot*d:][:d], lives[slot*d:], x[offset:], filter[(1+tap)*d:])
-		}
-	}
-	count := 0
-	for i, sum := range sums {
-		lives[count] = lives[i]
-		count += isPositive(sum)
 	}
 	return lives[:count]
-}
-
-// isPositive compiles without a branch, which here would be mispredicted half of the time.
-func isPositive(value float32) int {
-	if value > 0 {
-		return 1
-	}
-	return 0
-}
-
-func addTap(sums []float32, lives []live, x, weights []float32) {
-	lives, weights = lives[:len(sums)], weights[:len(sums)]
-	for i := range sums {
-		sums[i] += weights[i] * x[lives[i].at]
-	}
 }
 
 func spread(lives []live, dx, dWeights, x, weights []float32) {

@@ -38,7 +38,7 @@ func (t *averageTower) windows(x *canvas) kernel.Matrix {
 	return windows
 }
 
-func (r *averageRun) begin(sentences int) {
+func (r *averageRun) begin(sentences int, _ bool) {
 	r.maps = kernel.Grow(r.maps, sentences)
 	r.y.Resize(sentences, r.shape.Filters).Clear()
 }
@@ -53,7 +53,7 @@ func (r *averageRun) pool(i int, x *canvas) {
 	}
 }
 
-func (r *averageRun) output(Dropout) kernel.Matrix { return r.y }
+func (r *averageRun) output(Mode) kernel.Matrix { return r.y }
 
 func (r *averageRun) backward(_ []float32, dOutput kernel.Matrix) { r.dy = dOutput }
 

@@ -2,7 +2,7 @@ package network
 
 import "github.com/firsthop/firsthop/internal/learn/kernel"
 
-// Backward adds the gradient of the last Forward, given that of its log-odds.
+// Backward adds the gradient of the last Forward, which was for training, given that of its log-odds.
 func (p *Pass) Backward(gradient *Gradient, dOdds []float32) {
 	pairs, shape := len(dOdds), p.net.Shape
 	p.sumPooled(gradient)

@@ -36,7 +36,7 @@ func cosine(a, b []float32) (cos, lengthA, lengthB float32) {
 	return f32.DotProduct(a, b) / (lengthA * lengthB), lengthA, lengthB
 }
 
-func (h *cosineHead) forward(odds []float32, xs, xq kernel.Matrix, _ Dropout) {
+func (h *cosineHead) forward(odds []float32, xs, xq kernel.Matrix, _ Mode) {
 	intercept := cosineIntercept + cosineGain*h.line.In(h.net.Weights).Data[1]
 	for i := range odds {
 		cos, _, _ := cosine(xs.Row(i), xq.Row(i))

@@ -45,7 +45,7 @@ func TestEveryLayersGradientMatchesFiniteDifferences(t *testing.T) {
 				pass, gradient, dOdds := net.NewPass(), net.NewGradient(), []float32{1, -0.7, 0.4}
 				loss := func() (sum float64) {
 					net.use(true)
-					for i, odds := range pass.Forward(ticket, profiles, Dropout{0.2, rand.New(rand.NewPCG(1, 1))}) {
+					for i, odds := range pass.Forward(ticket, profiles, Mode{true, 0.2, rand.New(rand.NewPCG(1, 1))}) {
 						sum += float64(odds * dOdds[i])
 					}
 					return sum
@@ -102,9 +102,9 @@ func TestAPassForgetsTheOneBefore(t *testing.T) {
 		for range 50 {
 			short, some := Sentence{IDs: ticket.IDs[:random.IntN(8)]}, profiles[random.IntN(3):]
 			got, want := net.NewGradient(), net.NewGradient()
-			used.Backward(got, used.Forward(short, some, Dropout{}))
+			used.Backward(got, used.Forward(short, some, Mode{Training: true}))
 			fresh := net.NewPass()
-			fresh.Backward(want, fresh.Forward(short, some, Dropout{}))
+			fresh.Backward(want, fresh.Forward(short, some, Mode{Training: true}))
 			if !slices.Equal(used.odds, fresh.odds) || !slices.Equal(got.weights, want.weights) || !slices.Equal(got.rows, want.rows) {
 				t.Fatalf("%s: a used pass differs from a fresh one for %v", name, short)
 			}
@@ -122,7 +122,7 @@ func TestTrainingLearnsTheSameOnAnyNumberOfThreads(t *testing.T) {
 			optimiser, target := net.NewOptimiser(5), []float32{-1, 1, 0}
 			for range 150 {
 				optimiser.Step(Rates{Weights: 3e-3, Words: 3e-3, L2: 0.01}, func(shard int, pass *Pass, gradient *Gradient) {
-					odds := pass.Forward(Sentence{IDs: ticket.IDs[:3+shard]}, profiles, Dropout{})
+					odds := pass.Forward(Sentence{IDs: ticket.IDs[:3+shard]}, profiles, Mode{Training: true})
 					pass.Backward(gradient, []float32{odds[0] - target[0], odds[1] - target[1], odds[2] - target[2]})
 				})
 			}

@@ -14,15 +14,18 @@ type head interface{ newRun() headRun }
 
 // headRun is a head with one goroutine's scratch space.
 type headRun interface {
-	forward(odds []float32, xs, xq kernel.Matrix, noise Dropout)
+	forward(odds []float32, xs, xq kernel.Matrix, mode Mode)
 	// backward sets dxs and dxq.
 	backward(gradient []float32, dxs, dxq, xs, xq kernel.Matrix, dOdds []float32)
 }
 
-// Dropout silences a share of the pooled values and of the head's hidden units. The zero value silences none.
-type Dropout struct {
-	Share  float32
-	Random *rand.Rand
+// Mode says what a forward pass is for. The zero value only scores.
+type Mode struct {
+	// Training keeps what a backward pass needs.
+	Training bool
+	// Dropout is the share of the pooled values and of the head's hidden units to silence.
+	Dropout float32
+	Random  *rand.Rand
 }
 
 // paperHead is the similarity matrix, the join, a hidden layer and a two-way softmax.
@@ -50,7 +53,7 @@ type paperRun struct {
 
 func (h *paperHead) newRun() headRun { return &paperRun{paperHead: h} }
 
-func (r *paperRun) forward(odds []float32, xs, xq kernel.Matrix, noise Dropout) {
+func (r *paperRun) forward(odds []float32, xs, xq kernel.Matrix, mode Mode) {
 	pairs, size := xq.Rows, xq.Cols
 	r.similarity.Forward(r.mapped.Resize(pairs, size), xs)
 	r.joined.Resize(pairs, 2*size+1)
@@ -62,7 +65,7 @@ func (r *paperRun) forward(odds []float32, xs, xq kernel.Matrix, noise Dropout) 
 	}
 	r.hidden.Forward(r.units.Resize(pairs, size), r.joined)
 	f32.ReLUInPlace(r.units.Data)
-	r.dropout.Forward(r.units.Data, noise.Share, noise.Random)
+	r.dropout.Forward(r.units.Data, mode.Dropout, mode.Random)
 	r.logits.Forward(r.classes.Resize(pairs, 2), r.units)
 	for i := range odds {
 		odds[i] = r.classes.Data[2*i+1] - r.classes.Data[2*i]

@@ -46,26 +46,26 @@ func (n *Network) NewPass() *Pass {
 
 // Forward returns the log-odds that each profile's expert resolves the ticket.
 // Sentences have at most n and m words. The result lasts until the next call.
-func (p *Pass) Forward(ticket Sentence, profiles []Sentence, noise Dropout) []float32 {
+func (p *Pass) Forward(ticket Sentence, profiles []Sentence, mode Mode) []float32 {
 	p.lookUpTicket(ticket)
 	p.lookUpProfiles(profiles)
 	if p.net.Shape.Attention {
 		p.attend()
 	}
-	return p.judge(p.encodeTicket(len(profiles), noise), p.encodeProfiles(len(profiles), noise), noise)
+	return p.judge(p.encodeTicket(len(profiles), mode), p.encodeProfiles(len(profiles), mode), mode)
 }
 
 // Encode returns the profiles' vectors, which in a network without attention are the same for every ticket.
 // The result lasts until the next call.
 func (p *Pass) Encode(profiles []Sentence) kernel.Matrix {
 	p.lookUpProfiles(profiles)
-	return p.encodeProfiles(len(profiles), Dropout{})
+	return p.encodeProfiles(len(profiles), Mode{})
 }
 
 // Match is Forward for profiles that went through Encode.
 func (p *Pass) Match(ticket Sentence, encoded kernel.Matrix) []float32 {
 	p.lookUpTicket(ticket)
-	return p.judge(p.encodeTicket(encoded.Rows, Dropout{}), encoded, Dropout{})
+	return p.judge(p.encodeTicket(encoded.Rows, Mode{}), encoded, Mode{})
 }
 
 // attentionTo gathers A for profile i: its words x the ticket's.
@@ -153,30 +153,30 @@ func (p *Pass) ticketViews(pairs int) int {
 	return 1
 }
 
-func (p *Pass) encodeTicket(pairs int, noise Dropout) kernel.Matrix {
+func (p *Pass) encodeTicket(pairs int, mode Mode) kernel.Matrix {
 	views := p.ticketViews(pairs)
-	p.ticket.begin(views)
+	p.ticket.begin(views, mode.Training)
 	for i := range views {
 		p.ticket.pool(i, p.paintTicket(i))
 	}
-	xs := p.ticket.output(noise)
+	xs := p.ticket.output(mode)
 	if views < pairs {
 		xs.Rows, xs.RowStride = pairs, 0
 	}
 	return xs
 }
 
-func (p *Pass) encodeProfiles(pairs int, noise Dropout) kernel.Matrix {
-	p.profile.begin(pairs)
+func (p *Pass) encodeProfiles(pairs int, mode Mode) kernel.Matrix {
+	p.profile.begin(pairs, mode.Training)
 	for i := range pairs {
 		p.profile.pool(i, p.paintProfile(i))
 	}
-	return p.profile.output(noise)
+	return p.profile.output(mode)
 }
 
-func (p *Pass) judge(xs, xq kernel.Matrix, noise Dropout) []float32 {
+func (p *Pass) judge(xs, xq kernel.Matrix, mode Mode) []float32 {
 	p.xs, p.xq, p.odds = xs, xq, kernel.Grow(p.odds, xq.Rows)
-	p.head.forward(p.odds, xs, xq, noise)
+	p.head.forward(p.odds, xs, xq, mode)
 	return p.odds
 }
 

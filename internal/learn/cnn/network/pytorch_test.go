@@ -51,7 +51,7 @@ func (want golden) check(t *testing.T) {
 	}
 	for i, ids := range want.Tickets {
 		scored := net.NewScorer(profiles).Score(Sentence{IDs: ids}, nil)
-		for j, odds := range pass.Forward(Sentence{IDs: ids}, profiles, Dropout{}) {
+		for j, odds := range pass.Forward(Sentence{IDs: ids}, profiles, Mode{Training: true}) {
 			if !(math.Abs(float64(odds)-want.Odds[i][j]) < 1e-4 && math.Abs(float64(scored[j])-want.Odds[i][j]) < 1e-4) {
 				t.Errorf("%+v: ticket %d, profile %d: got %g and %g, want %g", want.Shape, i, j, odds, scored[j], want.Odds[i][j])
 			}

@@ -49,7 +49,7 @@ func (s *Scorer) Score(ticket Sentence, chosen []int) []float32 {
 		return odds
 	}
 	s.inGroups(len(odds), group, func(pass *Pass, from, to int) {
-		copy(odds[from:], pass.Forward(ticket, profiles[from:to], Dropout{}))
+		copy(odds[from:], pass.Forward(ticket, profiles[from:to], Mode{}))
 	})
 	return odds
 }
@@ -58,7 +58,7 @@ func (s *Scorer) Score(ticket Sentence, chosen []int) []float32 {
 func (s *Scorer) Attention(ticket Sentence, profile int) kernel.Matrix {
 	var a kernel.Matrix
 	s.inGroups(1, 1, func(pass *Pass, _, _ int) {
-		pass.Forward(ticket, s.profiles[profile:][:1], Dropout{})
+		pass.Forward(ticket, s.profiles[profile:][:1], Mode{})
 		borrowed := pass.attentionTo(0)
 		copy(a.Resize(borrowed.Rows, borrowed.Cols).Data, borrowed.Data)
 	})

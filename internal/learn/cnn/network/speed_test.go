@@ -38,9 +38,9 @@ func BenchmarkTrain(b *testing.B) {
 	profiles := randomSentences(random, shards*tickets*candidates, shape.M, benchmarkWords)
 	for b.Loop() {
 		optimiser.Step(Rates{Weights: 1e-3, Words: 1e-3, L2: 0.01}, func(shard int, pass *Pass, gradient *Gradient) {
-			noise := Dropout{Share: 0.1, Random: rand.New(rand.NewPCG(uint64(shard), 0))}
+			mode := Mode{Training: true, Dropout: 0.1, Random: rand.New(rand.NewPCG(uint64(shard), 0))}
 			for t := shard * tickets; t < (shard+1)*tickets; t++ {
-				odds := pass.Forward(filed[t], profiles[t*candidates:][:candidates], noise)
+				odds := pass.Forward(filed[t], profiles[t*candidates:][:candidates], mode)
 				pass.Backward(gradient, odds)
 			}
 		})

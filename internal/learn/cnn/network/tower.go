@@ -19,9 +19,9 @@ type tower interface {
 // towerRun is a tower with one goroutine's scratch space. Its methods are called in this order,
 // pool and unpool once for each sentence.
 type towerRun interface {
-	begin(sentences int)
+	begin(sentences int, training bool)
 	pool(i int, x *canvas)
-	output(noise Dropout) kernel.Matrix
+	output(mode Mode) kernel.Matrix
 	// backward may overwrite dOutput.
 	backward(gradient []float32, dOutput kernel.Matrix)
 	unpool(gradient []float32, i int, x, dx *canvas)
@@ -53,6 +53,7 @@ func (t *maxTower) size() int { return t.net.Shape.Hidden }
 
 type maxRun struct {
 	*maxTower
+	training           bool
 	dropout            nn.Dropout
 	pooler             kernel.Pooler
 	pooled, dPooled, y kernel.Matrix
@@ -70,7 +71,8 @@ func (t *maxTower) newRun() towerRun {
 	return r
 }
 
-func (r *maxRun) begin(sentences int) {
+func (r *maxRun) begin(sentences int, training bool) {
+	r.training = training
 	r.pooled.Resize(sentences, r.dense.Weight.Rows)
 	r.places = kernel.Grow(r.places, len(r.pooled.Data))
 }
@@ -78,14 +80,14 @@ func (r *maxRun) begin(sentences int) {
 func (r *maxRun) pool(i int, x *canvas) {
 	// Past a short sentence every position has the same value, so k of them stand for all.
 	positions := min(x.length+r.pooler.K, r.words) + r.net.Shape.Width - 1
-	r.pooler.Pool(r.pooled.Row(i), r.places[i*r.pooled.Cols:], x.Data, r.filters.In(r.net.Weights).Data, positions)
+	r.pooler.Pool(r.pooled.Row(i), r.places[i*r.pooled.Cols:], x.Data, r.filters.In(r.net.Weights).Data, positions, r.training)
 }
 
-func (r *maxRun) output(noise Dropout) kernel.Matrix {
+func (r *maxRun) output(mode Mode) kernel.Matrix {
 	for i := 0; i < r.pooled.Rows && r.centre != nil; i++ {
 		f32.Sub(r.pooled.Row(i), r.pooled.Row(i), r.centre)
 	}
-	r.dropout.Forward(r.pooled.Data, noise.Share, noise.Random)
+	r.dropout.Forward(r.pooled.Data, mode.Dropout, mode.Random)
 	r.dense.Forward(r.y.Resize(r.pooled.Rows, r.dense.Weight.Cols), r.pooled)
 	f32.TanhInPlace(r.y.Data)
 	return r.y

@@ -10,10 +10,11 @@ import (
 
 // convolveFold convolves one vector of lanes in each half of x with one filter,
 // and writes the sum of their positive parts to strip, a vector for each position.
+// The first half's positive part goes to firsts.
 func (w width) convolveFold() {
-	w.function("convolveFold", "func(strip, x *float32, xRow, half int, offsets *int, taps int, filter *float32, tiles int)")
+	w.function("convolveFold", "func(strip, firsts, x *float32, xRow, half int, offsets *int, taps int, filter *float32, tiles int)")
 	strip, x, xRows, half := param("strip"), param("x"), newRows(byteStride("xRow")), byteStride("half")
-	zero := w.zero()
+	firsts, zero := param("firsts"), w.zero()
 	repeat("tile", param("tiles"), func() {
 		filter, offsets := param("filter"), param("offsets")
 		sums := [2][]reg.VecVirtual{w.vectors(tileRows), w.vectors(tileRows)}
@@ -45,10 +46,12 @@ func (w width) convolveFold() {
 			// Negative floats are negative integers too, and the integer maximum is the cheaper one.
 			VPMAXSD(zero, sums[0][row], sums[0][row])
 			VPMAXSD(zero, sums[1][row], sums[1][row])
+			VMOVUPS(sums[0][row], Mem{Base: firsts, Disp: row * w.bytes()})
 			VADDPS(sums[1][row], sums[0][row], sums[0][row])
 			VMOVUPS(sums[0][row], Mem{Base: strip, Disp: row * w.bytes()})
 		}
 		ADDQ(U32(tileRows*w.bytes()), strip)
+		ADDQ(U32(tileRows*w.bytes()), firsts)
 		xRows.advance(x)
 	})
 	finish()
