@@ -34,6 +34,7 @@ type Ranker struct {
 type fitted struct {
 	New, Bounced mixer
 	Calibration  calibration
+	Highest      list[float32] // of each capped column in the examples
 }
 
 func newRanker(extra []Signal) *Ranker {

@@ -250,6 +250,17 @@ func TestConfidenceAndThresholdHoldOnLaterTickets(t *testing.T) {
 	}
 }
 
+func TestAModelLeftForYearsRanksAsOneLeftForMonths(t *testing.T) {
+	history := madeUp(400)
+	r, question := train(t, history), history[399].AsFiled()
+	question.ID, question.Created = "", question.Created.AddDate(0, 0, 7*26)
+	want := first(r, question)
+	question.Created = question.Created.AddDate(0, 0, 7*520)
+	if got := first(r, question); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestThousandsOfExpertsAreAllListed(t *testing.T) {
 	var history []ticket.Ticket
 	for i := range 1500 {

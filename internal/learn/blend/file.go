@@ -74,7 +74,7 @@ func LoadWith(data []byte, extra ...Signal) (*Ranker, error) {
 	sound := make([]bool, len(restorers))
 	parallel.For(len(restorers), func(i int) { sound[i] = restorers[i](limits) })
 	if f := &r.fitted; slices.Contains(sound, false) ||
-		!f.New.restore(len(names)) || !f.Bounced.restore(len(names)) || !f.Calibration.sound() {
+		!f.New.restore(len(names)) || !f.Bounced.restore(len(names)) || !f.Calibration.sound() || len(f.Highest) != len(names) {
 		return nil, state.ErrInconsistent
 	}
 	return r, nil

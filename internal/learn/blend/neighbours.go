@@ -20,6 +20,8 @@ const (
 	// searchBudget is how many postings one search reads: all of a rare term's, the newest of a common one's.
 	searchBudget = 25_000
 	excerptBytes = 240
+	// leastLikeness is the share of the nearest ticket's similarity that another needs for a vote.
+	leastLikeness = 0.3
 
 	voteScale scale = 0.005
 )
@@ -196,7 +198,7 @@ func (n *neighbours) Score(q *Query, columns [][]float32) {
 	theirNearest, lately := columns[len(ballots)], columns[len(ballots)+1]
 	var totals [len(ballots)]float32
 	for age, similarity := range similarities {
-		if similarity < 0.3*nearest {
+		if similarity < leastLikeness*nearest {
 			continue
 		}
 		t := n.aged(age)
@@ -220,10 +222,10 @@ func (n *neighbours) Score(q *Query, columns [][]float32) {
 	fill(columns[len(ballots)+2], nearest)
 }
 
-// similar lists, for each of the experts, the most similar of the tickets that they resolved and that voted.
+// similar lists, for each expert, the most similar of the tickets that they resolved and that voted.
 func (n *neighbours) similar(q *Query, count int) map[int][]learn.Similar {
 	similarities, _ := n.search(q, new([]float32))
-	lists, least := map[int][]learn.Similar{}, 0.3*f32.Max(similarities)
+	lists, least := map[int][]learn.Similar{}, leastLikeness*f32.Max(similarities)
 	for age, similarity := range similarities {
 		t := n.aged(age)
 		if similarity <= 0 || similarity < least || !t.Resolved {

@@ -1,6 +1,8 @@
 package blend
 
 import (
+	"github.com/tphakala/simd/f32"
+
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -23,6 +25,11 @@ func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 	r.weigh(q)
 	for signal := r.builtIn; signal < len(r.signals); signal++ {
 		r.score(q, signal)
+	}
+	for c, column := range r.columns {
+		if column.Capped {
+			f32.Clamp(q.columns[c], q.columns[c], 0, r.fitted.Highest[c])
+		}
 	}
 
 	probabilities := r.mix(q)

@@ -30,6 +30,8 @@ type Column struct {
 	Name string
 	// Prior is the column's weight before the mixer has learned anything.
 	Prior float32
+	// Capped keeps the column from exceeding its highest value in training, where the mixer would be guessing.
+	Capped bool
 	// Reason groups columns for an explanation. It is empty for one that is the same for all candidates.
 	Reason string
 	// Say puts a candidate's value, above zero, into words, or gives "".

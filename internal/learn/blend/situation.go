@@ -5,14 +5,16 @@ package blend
 type situation struct{}
 
 func (situation) Columns() []Column {
-	return []Column{{Name: "dated"}, {Name: "hours since the last event"}, {Name: "words"}, {Name: "newcomers"}, {Name: "is unknown"}, {Name: "is the stand-in"}}
+	return []Column{
+		{Name: "dated"}, {Name: "hours since the last event", Capped: true}, {Name: "words"}, {Name: "newcomers"},
+		{Name: "is unknown"}, {Name: "is the stand-in"},
+	}
 }
 
 func (situation) Score(q *Query, columns [][]float32) {
 	if !q.Ticket.Created.IsZero() && !q.latest.IsZero() {
-		const year = 365 * 24
 		fill(columns[0], 1)
-		fill(columns[1], magnitude(4*min(float32(q.Ticket.Created.Sub(q.latest).Hours()), year)))
+		fill(columns[1], magnitude(4*float32(q.Ticket.Created.Sub(q.latest).Hours())))
 	}
 	fill(columns[2], magnitude(float32(len(q.words()))))
 	fill(columns[3], magnitude(300*q.newcomerRate))

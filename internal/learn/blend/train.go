@@ -34,6 +34,7 @@ func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Optio
 	const stage = "weighing the signals"
 	options.Progress.Report(stage, 0, 2)
 	filed, bounced = scored(filed), scored(bounced)
+	r.fitted.Highest = highest(filed, r.columns)
 	committee := newCommittee(filed, len(r.columns), random)
 	var outcomes []outcome
 	r.fitted.New, outcomes = committee.fit(ctx, filed, peakRate)
@@ -43,4 +44,19 @@ func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Optio
 	r.ledger.describe(history)
 	options.Progress.Report(stage, 2, 2)
 	return r, ctx.Err()
+}
+
+func highest(examples []*example, columns []Column) []float32 {
+	values := make([]float32, len(columns))
+	for c, column := range columns {
+		if !column.Capped {
+			continue
+		}
+		for _, x := range examples {
+			for row := range x.x.Rows {
+				values[c] = max(values[c], x.x.Row(row)[c])
+			}
+		}
+	}
+	return values
 }
