@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Serves the `svm` peer behind FastAPI, with one worker a core. bench/service starts it."""
+"""Serves the `svm` peer behind FastAPI. bench/service starts it."""
 
 import argparse
 import os
@@ -18,6 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("history")
     parser.add_argument("--listen", default="127.0.0.1:8000")
+    parser.add_argument("--workers", type=int, default=1)
     arguments = parser.parse_args()
     rank = peers.svm(protocol.load(arguments.history))
     app = FastAPI()
@@ -28,7 +29,7 @@ def main() -> None:
 
     host, port = arguments.listen.rsplit(":", 1)
     workers = []
-    for _ in range(os.cpu_count() or 1):  # a socket each, so that the kernel shares out the clients
+    for _ in range(arguments.workers):  # a socket each, so that the kernel shares out the clients
         listener = socket.create_server((host, int(port)), reuse_port=True)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]

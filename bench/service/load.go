@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -73,18 +76,23 @@ func peer(ctx context.Context, path string) error {
 	if err := importFile(ctx, path); err != nil {
 		return err
 	}
-	var rates [2]float64
-	for i, command := range [][]string{{*binary, "serve", *where}, {*python, "bench/svm_service.py", path}} {
+	own, svm := 0.0, []string{*python, "bench/svm_service.py", path}
+	for _, command := range [][]string{{*binary, "serve", *where}, svm, append(svm, "--workers", strconv.Itoa(runtime.NumCPU()))} {
 		s, err := servicetest.Start(ctx, command...)
 		if err != nil {
 			return err
 		}
-		rates[i] = driveFor(ctx, s, "POST /v1/rank", bodies, 0)
+		fmt.Println(strings.Join(command, " "))
+		rate := driveFor(ctx, s, "POST /v1/rank", bodies, 0)
+		if own == 0 {
+			own = rate
+		} else {
+			fmt.Printf("firsthop serves %.1f times as many\n", own/rate)
+		}
 		if _, err := s.Stop(); err != nil {
 			return err
 		}
 	}
-	fmt.Printf("firsthop serves %.1f times as many as the peer\n", rates[0]/rates[1])
 	return nil
 }
 

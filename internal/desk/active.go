@@ -23,6 +23,7 @@ type activeModel struct {
 	*firsthop.Model
 	version    store.Model
 	activation int64
+	thresholds sync.Map // by precision; only training changes them
 
 	learning sync.Mutex // guards the rest
 	place    int64      // of the last lesson learned
@@ -33,6 +34,18 @@ type activeModel struct {
 // obeys reports whether the model was trained after the last person was forgotten.
 func (m *activeModel) obeys(s *settings) bool {
 	return m.version.Basis.Forgotten >= len(s.stored.Tombstones)
+}
+
+func (m *activeModel) threshold(precision float64) float64 {
+	if known, ok := m.thresholds.Load(precision); ok {
+		return known.(float64)
+	}
+	threshold, err := m.Threshold(precision)
+	if err != nil || threshold > never {
+		threshold = never
+	}
+	m.thresholds.Store(precision, threshold)
+	return threshold
 }
 
 // LoadModel makes this process rank with the desk's active model, and with all that there is to learn.

@@ -70,11 +70,11 @@ func (d *Desk) question(s *settings, c *dispatch.Case, cause dispatch.Cause, top
 	if m == nil {
 		return q
 	}
-	q.Model, q.Ranking = m.version.ID, m.Rank(s.toRank(c, cause), firsthop.Request{})
-	if threshold, err := m.Threshold(s.Policy.Precision); err == nil {
-		q.Threshold = min(threshold, never)
-	}
-	if !m.obeys(s) {
+	q.Model, q.Threshold = m.version.ID, m.threshold(s.Policy.Precision)
+	if m.obeys(s) {
+		q.Ranking = m.Rank(s.toRank(c, cause), firsthop.Request{Top: s.Depth(c, top)})
+	} else {
+		q.Ranking = m.Rank(s.toRank(c, cause), firsthop.Request{})
 		q.Ranking.Experts = slices.DeleteFunc(q.Ranking.Experts, func(c firsthop.Candidate) bool { return s.forgotten.Has(c.Expert) })
 	}
 	return q

@@ -97,19 +97,19 @@ type refreshing struct {
 func (d *Desk) readNewSettings(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	head, err := d.store.Read(ctx).Head()
+	stamp, err := d.store.Settings(ctx)
 	if err != nil {
 		return err
 	}
 	// Rotas are worked out only some days ahead, so even unchanged settings are made anew daily.
-	if s := d.settings.Load(); s != nil && s.stamp == head.Settings && now().Sub(s.made) < 24*time.Hour {
+	if s := d.settings.Load(); s != nil && s.stamp == stamp && now().Sub(s.made) < 24*time.Hour {
 		return nil
 	}
 	stored, err := readSettings(d.store.Read(ctx)) // if newer than the stamp, they are just read again
 	if err != nil {
 		return err
 	}
-	s, err := d.newSettings(stored, head.Settings)
+	s, err := d.newSettings(stored, stamp)
 	if err == nil {
 		d.settings.Store(s)
 	}

@@ -31,6 +31,15 @@ func (s *Setup) Decide(q Question) Decision {
 	return d
 }
 
+// Depth is how many experts a ranking must list for a decision with top candidates; 0 means all.
+// Only a roster or rules make the rest matter.
+func (s *Setup) Depth(c *Case, top int) int {
+	if top == 0 || len(s.entries) > 0 || len(s.Rules) > 0 {
+		return 0
+	}
+	return top + len(c.Route)
+}
+
 func (in *inquiry) seals(chances map[*entry]float64) []string {
 	seals := in.Secrets(in.Case)
 	if len(in.pool) > 0 {

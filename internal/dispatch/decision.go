@@ -82,7 +82,7 @@ type Question struct {
 	Case  *Case
 	Cause Cause
 	Now   time.Time
-	// Ranking lists everyone, by the model with the number Model. Both are zero if there is none yet.
+	// Ranking lists as many as [Setup.Depth] says, by the model with the number Model. Both are zero if there is none yet.
 	Ranking   firsthop.Ranking
 	Model     int64
 	Threshold float64

@@ -52,6 +52,7 @@ type Store struct {
 	dialect
 	location    Location
 	read, write *sql.DB
+	settings    *sql.Stmt
 	jobs        atomic.Pointer[river.Client[*sql.Tx]]
 
 	queue   chan *operation
@@ -75,6 +76,9 @@ func Open(ctx context.Context, location Location) (*Store, error) {
 	if err == nil {
 		s.jobs.Store(jobs)
 		err = s.exclusive(ctx, s, func() error { return s.migrate(ctx) })
+	}
+	if err == nil {
+		s.settings, err = s.read.PrepareContext(ctx, `SELECT settings FROM head`)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the desk: %w", err), s.Close())

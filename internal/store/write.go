@@ -42,6 +42,12 @@ func (r Reader) Head() (h Head, err error) {
 	return h, err
 }
 
+// Settings reads the head's stamp of the settings. Every request does, so its query is kept prepared.
+func (s *Store) Settings(ctx context.Context) (stamp int64, err error) {
+	err = s.settings.QueryRowContext(ctx).Scan(&stamp)
+	return stamp, unavailable(err)
+}
+
 // NewStamp returns a number that no other state has had, even in a restored desk.
 func NewStamp() int64 { return 1 + rand.Int64N(1<<62) }
 
