@@ -11,6 +11,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -132,7 +133,8 @@ func TestARealAlertmanager(t *testing.T) {
 	reaches("deliveries", delivered.Load, 4)
 	alertTickets(t, s, "[Disk open ana]")
 	reaches("messages", sent, 1)
-	if all := messages(); len(all) != 1 || !strings.Contains(all[0], "@U0ANA") || !strings.Contains(all[0], s.URL+"/tickets/alert-") {
+	link := regexp.MustCompile(regexp.QuoteMeta(s.URL) + `(/[^|]*)`).FindStringSubmatch(messages()[0])
+	if all := messages(); len(all) != 1 || !strings.Contains(all[0], "@U0ANA") || link == nil || !strings.Contains(fetch(t, s, link[1]), "Sign in") {
 		t.Fatal(all)
 	}
 

@@ -95,7 +95,7 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 	api.Register(mux, d, api.Options{
 		Version: version(), InFlight: c.Limits.InFlight, PerSecond: c.Limits.PerSecond, Metrics: prometheus.NewRegistry(), Log: log, Hub: hub,
 	})
-	console, err := web.Register(mux, d, web.Options{Console: c.Console, InFlight: c.Limits.InFlight, Log: log})
+	console, err := web.Register(mux, d, web.Options{Console: c.Console, InFlight: c.Limits.InFlight, Log: log, Hub: hub})
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func (h *Hub) link(r *store.Record) string {
 			return f.client.Link(f.theirs(r.ID))
 		}
 	}
-	return h.Console + "/tickets/" + url.PathEscape(r.ID)
+	return h.Console + "/queue/ticket?id=" + url.QueryEscape(r.ID)
 }
 
 // Make implements [desk.Outlet].

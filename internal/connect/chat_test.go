@@ -38,7 +38,7 @@ func TestWhoIsToldOfWhat(t *testing.T) {
 			w.Header().Set("Retry-After", "0")
 			w.WriteHeader(http.StatusTooManyRequests)
 		default:
-			told[r.URL.Path] = append(told[r.URL.Path], fmt.Sprint(m.Get("event"), " ", m.Get("expert"), " ", strings.TrimPrefix(m.Get("link").Str, "http://console.test")))
+			told[r.URL.Path] = append(told[r.URL.Path], fmt.Sprint(m.Get("event"), " ", m.Get("expert"), " ", strings.TrimPrefix(m.Get("link").Str, "http://console.test/queue/ticket?id=")))
 		}
 	}))
 	defer receiver.Close()
@@ -68,7 +68,7 @@ func TestWhoIsToldOfWhat(t *testing.T) {
 	}
 	mutex.Lock()
 	defer mutex.Unlock()
-	want := "map[/all:[assigned ana /tickets/a%2F1 assigned bo /tickets/a%2F1] /hr:[assigned hana /tickets/2] /net:[assigned ana /tickets/a%2F1 suggested ana /tickets/3]]"
+	want := "map[/all:[assigned ana a%2F1 assigned bo a%2F1] /hr:[assigned hana 2] /net:[assigned ana a%2F1 suggested ana 3]]"
 	if got := fmt.Sprint(told); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -83,7 +83,7 @@ func (f *feed) Make(ctx context.Context, action store.Action) error {
 		return err
 	}
 	if !assigned { // or the desk would think that someone has the ticket
-		if err := f.hub.Desk.TakeBack(ctx, f.caller(), action.TicketID, job.Expert, "It could not be assigned in the tracker: "+err.Error()); err != nil {
+		if err := f.hub.Desk.TakeBack(context.WithoutCancel(ctx), f.caller(), action.TicketID, job.Expert, "It could not be assigned in the tracker: "+err.Error()); err != nil {
 			return err
 		}
 	}
@@ -162,7 +162,7 @@ func (f *feed) find(ctx context.Context, id, expert string) (account string, err
 	return account, err
 }
 
-// obstacle says why an issue must be left as it is: someone has acted on it in a way that the choice did not know of.
+// obstacle says why an issue must be left as it is: something has happened that the choice did not know of.
 func (f *feed) obstacle(issue *tracker.Issue, job assignment) string {
 	known := job.Before
 	for _, hop := range issue.Route {
@@ -174,6 +174,8 @@ func (f *feed) obstacle(issue *tracker.Issue, job assignment) string {
 	}
 	holder := f.holder(issue)
 	switch {
+	case job.Reason != "" && !f.hub.Desk.IsAuto(job.Expert):
+		return "auto mode was switched off before it could be written"
 	case issue.Status != ticket.Open:
 		return "it has been closed in the tracker"
 	case job.Reason != "" && f.Expert == tracker.Group && issue.Busy, holder != "" && job.TimedOut && (issue.Worked || !issue.Ours):

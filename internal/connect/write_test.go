@@ -107,6 +107,11 @@ func TestWritesThatGoWrong(t *testing.T) {
 		filed <- refused
 		f.settle()
 		f.expect(s, refused, " 1 0 |  waiting")
+
+		once(s, isLookup, func() bool { return f.Desk.Pause(t.Context(), admin) != nil })
+		paused := s.File("vpn, on its way when the desk is paused", "")
+		f.settle()
+		f.expect(s, paused, " 0 0 |  waiting")
 	})
 }
 

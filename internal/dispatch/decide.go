@@ -22,7 +22,7 @@ func (s *Setup) Decide(q Question) Decision {
 	d.Seals = in.seals(chances)
 	if len(d.Experts) > 0 {
 		in.choose(&d, chances)
-		d.Mode = s.modeOf(cmp.Or(d.Team, d.Expert))
+		d.Mode = s.ModeOf(cmp.Or(d.Team, d.Expert))
 	}
 	d.Action, d.Reason = in.act(&d)
 	if d.Action == Fallback {
@@ -135,8 +135,8 @@ func (in *inquiry) act(d *Decision) (Action, string) {
 	return Assign, "sure enough for a precision of " + percent(p.Precision)
 }
 
-// modeOf is the most cautious of the modes set for someone's teams, or else the desk's.
-func (s *Setup) modeOf(name string) Mode {
+// ModeOf is the most cautious of the modes set for someone's teams, or else the desk's.
+func (s *Setup) ModeOf(name string) Mode {
 	caution := []Mode{ModeAuto, ModeSuggest, ModePaused}
 	most := -1
 	for team, mode := range s.Policy.TeamModes {

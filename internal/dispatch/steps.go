@@ -123,7 +123,7 @@ func (s *Setup) Escalate(c *Case, now time.Time) Decision {
 	if c.Decision != nil {
 		d.Experts, d.Model = c.Decision.Experts, c.Decision.Model
 	}
-	d.At, d.Action, d.Mode, d.Reason = now, Escalate, s.modeOf(c.Expert), "it is near its deadline"
+	d.At, d.Action, d.Mode, d.Reason = now, Escalate, s.ModeOf(c.Expert), "it is near its deadline"
 	d.Expert, d.Seals = cmp.Or(s.Policy.EscalateTo, s.Policy.Fallback), s.Secrets(c)
 	c.Decision, c.Stage, c.Opened, c.Escalates = &d, Escalated, time.Time{}, time.Time{}
 	return d

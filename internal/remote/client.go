@@ -127,9 +127,10 @@ func (c *Client) send(ctx context.Context, method, address string, header http.H
 			return nil, nil, err
 		}
 		answer, got, err := c.exchange(request, secrets)
-		if !Is(err, http.StatusUnauthorized) || c.token.Swap(nil) == nil || renewed {
+		if !Is(err, http.StatusUnauthorized) || c.credentials.ClientID == "" || renewed {
 			return answer, got, err
 		}
+		c.token.Store(nil) // it has expired early, or was revoked
 	}
 }
 

@@ -31,6 +31,7 @@ func (c *Console) settingsRoutes() {
 	c.route("POST /settings/sessions/end", desk.ToAdminister, func(v *visit) error {
 		return v.done(v.desk.SignOutAll(v.ctx, v.who), "/signin", "Everyone is signed out")
 	})
+	c.route("GET /settings/connections", desk.ToAdminister, (*visit).connections)
 	c.route("GET /settings/audit", desk.ToAdminister, func(v *visit) error {
 		log, err := v.desk.AuditLog(v.ctx, v.who, desk.Page{Cursor: v.field("cursor")})
 		if err != nil {

@@ -17,7 +17,7 @@ func (v *visit) tabs(section string, administers bool) (tabs []tab) {
 	case "settings", "setup":
 		pages = []choice{{"/settings", "Dispatching"}, {"/settings/rules", "Rules"}}
 		if administers {
-			pages = append(pages, choice{"/settings/tokens", "Tokens"}, choice{"/settings/audit", "Audit log"}, choice{"/setup", "Import"})
+			pages = append(pages, choice{"/settings/connections", "Connections"}, choice{"/settings/tokens", "Tokens"}, choice{"/settings/audit", "Audit log"}, choice{"/setup", "Import"})
 		}
 	}
 	for _, page := range pages {

@@ -20,11 +20,12 @@ type moment struct {
 
 // Label is the moment's kind, in words that the expert's name can follow.
 func (m moment) Label() string {
-	labels := map[string]string{"filed": "Filed", "updated": "Updated", "edited": "Edited", "cancelled": "Cancelled", "reopened": "Reopened", "escalated": "Escalated"}
+	labels := map[string]string{"filed": "Filed", "updated": "Updated", "edited": "Edited", "cancelled": "Cancelled", "reopened": "Reopened", "escalated": "Escalated", "cleared": "The alert cleared"}
 	if m.Expert != "" {
 		labels = map[string]string{
 			"filed": "Filed by", "assigned": "Assigned to", "accepted": "Accepted by", "declined": "Declined for", "resolved": "Resolved by",
 			"reopened": "Reopened for", "timed out": "Not accepted in time by", "escalated": "Escalated while with", "updated": "Updated while with",
+			"cleared": "The alert was closed by", "taken back": "Taken back from",
 		}
 	}
 	return cmp.Or(labels[m.Kind], m.Kind)

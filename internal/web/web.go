@@ -13,6 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/firsthop/firsthop/internal/config"
+	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 )
 
@@ -24,6 +25,8 @@ type Options struct {
 	// InFlight requests are served at once.
 	InFlight int
 	Log      *slog.Logger
+	// Hub may be nil, for a desk without connections.
+	Hub *connect.Hub
 }
 
 // Console serves the pages of one desk.
