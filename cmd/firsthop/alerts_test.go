@@ -34,6 +34,9 @@ func alertDesk(t *testing.T) (command []string, messages func() []string) {
 		history = append(history, ticket.Ticket{
 			ID: fmt.Sprint(i), Created: at, Resolved: at.Add(time.Minute), Title: []string{"Disk is nearly full", "Queries are slow"}[which], Resolver: []string{"ana", "bo"}[which],
 		})
+		if i%5 == 0 { // some could be either's, as on any desk
+			history[i].Title = "Something is wrong"
+		}
 	}
 	d, err := desk.Open(t.Context(), desk.Options{Location: location})
 	succeeds(t, err)

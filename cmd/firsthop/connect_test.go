@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -147,6 +148,16 @@ func keepsItsSecret(t *testing.T, s *trackertest.Server, service *servicetest.Se
 		}
 		return nil
 	})
+	service.Client.Jar, _ = cookiejar.New(nil)
+	signIn, _ := http.NewRequest(http.MethodPost, service.URL+"/signin", strings.NewReader("token="+servicetest.Token))
+	signIn.Header = http.Header{"Origin": {service.URL}, "Content-Type": {"application/x-www-form-urlencoded"}}
+	signedIn, err := service.Client.Do(signIn)
+	succeeds(t, err)
+	succeeds(t, signedIn.Body.Close())
+	page := fetch(t, service, "/settings/connections")
+	if told += page; !strings.Contains(page, "Failing") || !strings.Contains(page, "have expired") || !strings.Contains(page, "Lag: ") {
+		t.Errorf("the console does not show the failure: %.3000s", page)
+	}
 	log, err := service.Stop()
 	succeeds(t, err)
 	checked, err := exec.Command("firsthop", "connect", "check", "--config", file).CombinedOutput()

@@ -37,7 +37,7 @@ func decode(body []byte, v any) error {
 }
 
 func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", dispatch.ErrInvalid, fmt.Sprintf(format, args...))
+	return dispatch.Refusal(dispatch.ErrInvalid, format, args...)
 }
 
 func cut(text string, size int) string { return markup.Tidy(fmt.Sprintf("%.*s", size, text)) }

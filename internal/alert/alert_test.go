@@ -27,17 +27,17 @@ var cases = []struct {
 		`true {"title":"CPU, RAM","description":"Hot\nFull\n(2 alerts)","type":"CPU, RAM","fields":{"alertname":"CPU, RAM"}}`},
 	{alert.Alertmanager, `{"status": "resolved", "alerts": [{"labels": {"job": "x"}}]}`, `false {"title":"Alert","fields":{"job":"x"}}`},
 	{alert.Alertmanager, `{"status": "resolved", "truncatedAlerts": 3, "alerts": [{"status": "resolved"}]}`, "nothing"},
-	{alert.Alertmanager, `{"text": "my own template"}`, "invalid: the body lists no alerts"},
-	{alert.Alertmanager, `{"alerts": [{"labels": {"port": 80}}]}`, `invalid: "Alerts.Labels" cannot be a JSON number`},
+	{alert.Alertmanager, `{"text": "my own template"}`, "the body lists no alerts"},
+	{alert.Alertmanager, `{"alerts": [{"labels": {"port": 80}}]}`, `"Alerts.Labels" cannot be a JSON number`},
 	{alert.PagerDuty, `{"event": {"event_type": "incident.triggered", "agent": null, "data": {"type": "incident", "id": "P1", "status": "triggered",
 		"title": "Down", "service": {"summary": "API"}, "priority": null, "urgency": "high", "reopened_at": null}}}`,
 		`true {"title":"Down","fields":{"service":"API","urgency":"high"}}`},
 	{alert.PagerDuty, `{"event": {"event_type": "incident.annotated", "data": {"type": "incident_note", "id": 5}}}`, "nothing"},
-	{alert.PagerDuty, `{"messages": []}`, "invalid: the body has no event"},
+	{alert.PagerDuty, `{"messages": []}`, "the body has no event"},
 	{alert.Zabbix, `{"event_id": "7", "event_value": "1", "name": "Ping", "data": "{EVENT.OPDATA}", "description": "*UNKNOWN*", "host": "db1", "severity": "High",
 		"tags": "[{\"tag\": \"scope\", \"value\": \"net\"}, {\"tag\": \"scope\", \"value\": \"db\"}, {\"tag\": \"prod\", \"value\": \"\"}]"}`,
 		`true {"title":"Ping","fields":{"host":"db1","prod":"prod","scope":"db, net","severity":"High"}}`},
-	{alert.Zabbix, `{"name": "Ping"}`, "invalid: event_id and event_value are needed"},
+	{alert.Zabbix, `{"name": "Ping"}`, "event_id and event_value are needed"},
 }
 
 func read(reader alert.Reader, body []byte) string {

@@ -79,7 +79,7 @@ func (f *feed) holder(issue *tracker.Issue) string {
 // asReport gives an issue as the desk takes it. Those filed before since, or all if that is zero, are backlog.
 func (f *feed) asReport(issue *tracker.Issue, since time.Time) dispatch.Report {
 	report := dispatch.Report{
-		Ticket: issue.Ticket, Updated: issue.Updated, Backlog: since.IsZero() || issue.Created.Before(since), Echo: f.Assign && issue.Ours && !issue.Touched,
+		Ticket: issue.Ticket, Updated: issue.Updated, Backlog: since.IsZero() || issue.Created.Before(since), Echo: f.Assign && issue.Ours && !issue.Worked,
 	}
 	t := &report.Ticket
 	if t.ID = f.Prefix + t.ID; t.Status == ticket.Open && f.holder(issue) == "" {

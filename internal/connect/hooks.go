@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/store"
 )
@@ -44,7 +45,7 @@ func (h *Hub) IsSigned(hook string) bool {
 func (h *Hub) Deliver(ctx context.Context, who desk.Caller, delivery Delivery) (receipt Receipt, err error) {
 	c := h.named(delivery.Hook)
 	if c == nil || c.chat != nil {
-		return receipt, fmt.Errorf("%w: there is no hook %.50q", desk.ErrNotFound, delivery.Hook)
+		return receipt, dispatch.Refusal(desk.ErrNotFound, "there is no hook %.50q", delivery.Hook)
 	}
 	if c.Secret.IsSet() {
 		who, err = desk.Caller{Name: c.caller().Name, Role: desk.Intake}, c.verify(delivery)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"reflect"
 	"slices"
@@ -44,6 +45,9 @@ func expressed(t ticket.Ticket, kind string) ticket.Ticket {
 	t.Title, t.Description, t.Resolution = markup.Tidy(t.Title), prose(t.Description), prose(t.Resolution)
 	for i, hop := range t.Route {
 		t.Route[i].Note, t.Route[i].NoteAt = prose(hop.Note), time.Time{}
+	}
+	if n := len(t.Route) - 1; kind == "servicenow" && t.Resolution == "." { // such a field counts as empty, and the last note stands in
+		t.Resolution, t.Route[n].Note = t.Route[n].Note, ""
 	}
 	if kind == "servicenow" && len(t.Route) == 1 && t.Route[0].At.Equal(t.Created) { // it does not audit what is set at filing
 		t.Route[0].At = time.Time{}
@@ -147,5 +151,17 @@ func TestAMisspeltFilterImportsNothing(t *testing.T) {
 		if got := fmt.Sprint(f.health().Imported, " ", err); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: %s", filter, got)
 		}
+	}
+}
+
+func TestASearchThatRepeatsItsTokenIsStopped(t *testing.T) {
+	t.Parallel()
+	looping := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"accountId": "robot", "issues": [], "nextPageToken": "again"}`)
+	}))
+	defer looping.Close()
+	f := open(t, storetest.SQLite(t), config.Connections{"jira": {URL: looping.URL, User: "robot", Token: secretFile(t, "key"), Projects: []string{"OPS"}}})
+	if err := f.Import(t.Context(), nil, false, func(connect.Progress) {}); err == nil || !strings.Contains(err.Error(), "the same page again") {
+		t.Error(err)
 	}
 }

@@ -20,7 +20,7 @@ type Report struct {
 	Unassigned bool
 	// Backlog says that the ticket is older than the connection to its tracker.
 	Backlog bool
-	// Echo says that the last assignment was written from here, and that nobody has acted on it.
+	// Echo says that the last assignment was written from here, and that the expert has not acted on it.
 	Echo bool
 }
 
