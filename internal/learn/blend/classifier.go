@@ -23,8 +23,9 @@ const (
 // classifier is a softmax over a ticket's terms that learns one ticket at a time. Its table is
 // sparse: a step touches only the right expert and those who were wrongly likely.
 type classifier struct {
-	name  string
-	prior float32
+	name string
+	// The prior weights of its probability's logarithm, and of its plain sum.
+	prior, sumPrior float32
 	// hops is the weight of a hop, beside a resolution's 1.
 	hops float32
 	rate float32
@@ -59,7 +60,7 @@ func (c *classifier) Columns() []Column {
 	return []Column{
 		{Name: c.name, Prior: c.prior, Reason: textReason, Say: say},
 		{Name: c.name + ": probability", Reason: textReason},
-		{Name: c.name + ": sum", Prior: 1.6, Reason: textReason},
+		{Name: c.name + ": sum", Prior: c.sumPrior, Reason: textReason},
 	}
 }
 

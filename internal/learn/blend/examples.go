@@ -39,7 +39,6 @@ type example struct {
 	priors []float32 // log-odds, raised for a row that stands for several candidates
 	answer int       // the resolver's row
 	weight float32
-	fold   int
 }
 
 // plan chooses the examples, newest ticket first.
@@ -74,7 +73,7 @@ func plan(history []ticket.Ticket, timeline []ticket.Event, random *rand.Rand) (
 			continue
 		}
 		x := &example{ticket: event.Ticket, open: !t.IsResolved(), moment: moment, bounce: event, seed: random.Uint64()}
-		if random.IntN(2) == 0 {
+		if random.Float64() >= freshShare {
 			x.moment = before(event.Ticket)
 		}
 		bounced = append(bounced, x)

@@ -28,12 +28,6 @@ const (
 	openWeight = 0.5
 )
 
-// committee trains a mixer.
-type committee struct {
-	members  []*member
-	whitener whitener
-}
-
 // member is a mixer in training. Its parts are views of weights.
 type member struct {
 	mixer
@@ -48,37 +42,40 @@ func viewMixer(weights []float32, columns int) mixer {
 	return mixer{Hidden: hidden, Bias: rest[:units], Output: rest[units : 2*units], Linear: rest[2*units:]}
 }
 
-// newCommittee returns one whose members correct nothing yet, for rows like the examples'.
-func newCommittee(examples []*example, columns int, random *rand.Rand) *committee {
-	c := &committee{whitener: newWhitener(examples, columns)}
-	for range folds {
-		m := &member{weights: make([]float32, (columns+2)*units+columns), random: rand.New(rand.NewPCG(random.Uint64(), 0))}
-		m.mixer = viewMixer(m.weights, columns)
-		for j := range m.Hidden {
-			// Nothing would correct a random weight on a column that these examples leave still.
-			m.Hidden[j] = float32(random.NormFloat64()) * 0.4 / sqrt(float32(columns)) * truth(c.whitener.varies[j/units])
-		}
-		m.pack()
-		c.members = append(c.members, m)
+// newMember returns one that corrects nothing yet, for the columns that vary.
+func newMember(varies []bool, random *rand.Rand) *member {
+	columns := len(varies)
+	m := &member{weights: make([]float32, (columns+2)*units+columns), random: rand.New(rand.NewPCG(random.Uint64(), 0))}
+	m.mixer = viewMixer(m.weights, columns)
+	for j := range m.Hidden {
+		// Nothing would correct a random weight on a column that the examples leave still.
+		m.Hidden[j] = float32(random.NormFloat64()) * 0.4 / sqrt(float32(columns)) * truth(varies[j/units])
 	}
-	return c
+	m.pack()
+	return m
 }
 
-// fit trains the members further, on examples that come newest first. It returns their mixer, and
-// what they made of the examples that they had not learned from.
-func (c *committee) fit(ctx context.Context, examples []*example, rate float64) (mixer, []outcome) {
+// fit trains a mixer on examples that come newest first, and uses them up. It also returns what
+// its members made of the examples that they had not learned from.
+func fit(ctx context.Context, examples []*example, columns int, random *rand.Rand) (mixer, []outcome) {
+	whitener := newWhitener(examples, columns)
+	members, parts := make([]*member, folds), make([]*mixer, folds)
+	for i := range members {
+		members[i] = newMember(whitener.varies, random)
+		parts[i] = &members[i].mixer
+	}
 	for i, x := range examples {
 		x.weight = 1.5 - float32(i)/float32(len(examples))
 		if x.open {
 			x.weight *= openWeight
 		}
 	}
-	c.whitener.apply(examples)
+	whitener.apply(examples)
 	corrections := make([][]float32, len(examples))
-	parallel.For(len(c.members), func(fold int) {
+	parallel.For(len(members), func(fold int) {
 		isLeftOut := func(x *example) bool { return int(x.ticket)/foldRun%folds == fold }
-		m := c.members[fold]
-		m.train(ctx, slices.DeleteFunc(slices.Clone(examples), isLeftOut), rate)
+		m := members[fold]
+		m.train(ctx, slices.DeleteFunc(slices.Clone(examples), isLeftOut))
 		for i, x := range examples {
 			if isLeftOut(x) {
 				corrections[i] = slices.Clone(m.forward(x))
@@ -92,12 +89,12 @@ func (c *committee) fit(ctx context.Context, examples []*example, rate float64) 
 			outcomes = append(outcomes, x.judge(corrections[i], trust))
 		}
 	}
-	result := merged(c.members, trust)
-	c.whitener.undo(&result)
+	result := merged(trust/folds, parts...)
+	whitener.undo(&result)
 	return result, outcomes
 }
 
-func (m *member) train(ctx context.Context, examples []*example, rate float64) {
+func (m *member) train(ctx context.Context, examples []*example) {
 	flat := make([]float32, len(m.weights))
 	gradient, optimiser := viewMixer(flat, len(m.Linear)), nn.NewAdamW(len(flat))
 	total := float64(epochs * len(examples))
@@ -107,7 +104,7 @@ func (m *member) train(ctx context.Context, examples []*example, rate float64) {
 			for _, x := range examples[from:min(from+batchSize, len(examples))] {
 				m.backward(x, &gradient)
 			}
-			optimiser.Next(rate*nn.OneCycle(float64(epoch*len(examples)+from)/total), decay)
+			optimiser.Next(peakRate*nn.OneCycle(float64(epoch*len(examples)+from)/total), decay)
 			optimiser.Update(m.weights, 0, flat)
 			m.pack()
 		}

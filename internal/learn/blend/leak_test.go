@@ -40,10 +40,12 @@ func (s *spy) Learn(e *blend.Event) {
 	if e.At.After(s.latest) {
 		s.latest = e.At
 	}
-	if e.Kind == ticket.WasAssigned {
+	switch e.Kind {
+	case ticket.WasAssigned:
 		s.heard[e.Ticket.ID]++
-	} else if e.Kind == ticket.WasResolved {
+	case ticket.WasResolved:
 		s.heard[e.Ticket.ID] = -1
+	default:
 	}
 }
 

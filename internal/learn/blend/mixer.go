@@ -63,19 +63,19 @@ func (m *mixer) correct(x, hidden kernel.Matrix, corrections []float32) {
 
 func priorOdds(x kernel.Matrix, row int) float32 { return logUnit * x.Data[row*x.RowStride+x.Cols-2] }
 
-// merged is one mixer whose correction is the members' mean, times trust.
-func merged(members []*member, trust float32) mixer {
-	columns, share := len(members[0].Linear), trust/float32(len(members))
-	m := mixer{Linear: make([]float32, columns)}
-	for c := range columns {
-		for _, part := range members {
-			m.Hidden = append(m.Hidden, part.Hidden[c*units:(c+1)*units]...)
+// merged is one mixer whose correction is the sum of the parts', times factor.
+func merged(factor float32, parts ...*mixer) mixer {
+	m := mixer{Linear: make([]float32, len(parts[0].Linear))}
+	for c := range m.Linear {
+		for _, part := range parts {
+			m.Hidden = append(m.Hidden, part.Hidden[c*len(part.Bias):][:len(part.Bias)]...)
 		}
 	}
-	for _, part := range members {
+	for _, part := range parts {
 		m.Bias, m.Output = append(m.Bias, part.Bias...), append(m.Output, part.Output...)
-		f32.AddScaled(m.Linear, share, part.Linear)
+		f32.AddScaled(m.Linear, factor, part.Linear)
 	}
-	f32.Scale(m.Output, m.Output, share)
+	f32.Scale(m.Output, m.Output, factor)
+	m.pack()
 	return m
 }

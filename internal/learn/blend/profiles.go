@@ -56,7 +56,7 @@ func (p *profiles) add(term int32, e *Event, count float32) {
 	}
 	fresh := usage{int32(e.Expert), e.tick, count}
 	if len(cells) < profileWidth {
-		*row = append(cells, fresh)
+		*row = append(*row, fresh)
 		return
 	}
 	weakest, least := 0, cells[0].at(e.tick)

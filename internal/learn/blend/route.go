@@ -27,8 +27,8 @@ func (r *route) Columns() []Column {
 	return []Column{
 		{Name: "route: tried", Prior: -1.5, Reason: triedReason, Say: saying("has had this ticket and passed it on")},
 		{Name: "route: tried last", Prior: -1.5, Reason: triedReason},
-		{Name: "route: resolves after", Prior: 0.8, Reason: "handover", Say: after("resolved")},
-		{Name: "route: comes after", Prior: 0.4, Reason: "handover", Say: after("was given")},
+		{Name: "route: resolves after", Prior: 0.5, Reason: "handover", Say: after("resolved")},
+		{Name: "route: comes after", Prior: 0.2, Reason: "handover", Say: after("was given")},
 		{Name: "route: length"},
 		{Name: "route: learned"},
 	}

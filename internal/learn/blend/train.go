@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -35,15 +36,28 @@ func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Optio
 	options.Progress.Report(stage, 0, 2)
 	filed, bounced = scored(filed), scored(bounced)
 	r.fitted.Highest = highest(filed, r.columns)
-	committee := newCommittee(filed, len(r.columns), random)
 	var outcomes []outcome
-	r.fitted.New, outcomes = committee.fit(ctx, filed, peakRate)
+	r.fitted.New, outcomes = fit(ctx, filed, len(r.columns), random)
 	r.fitted.Calibration = calibrate(outcomes)
 	options.Progress.Report(stage, 1, 2)
-	r.fitted.Bounced, _ = committee.fit(ctx, bounced, peakRate/2)
+	r.fitted.Bounced = refined(ctx, &r.fitted.New, bounced, random)
 	r.ledger.describe(history)
 	options.Progress.Report(stage, 2, 2)
 	return r, ctx.Err()
+}
+
+// refined adds to a mixer what the examples teach beyond it.
+func refined(ctx context.Context, base *mixer, examples []*example, random *rand.Rand) mixer {
+	parallel.For(len(examples), func(i int) {
+		x := examples[i]
+		odds := make([]float32, x.x.Rows)
+		base.score(x.x, odds)
+		for row := range odds {
+			x.priors[row] += odds[row] - priorOdds(x.x, row)
+		}
+	})
+	beyond, _ := fit(ctx, examples, len(base.Linear), random)
+	return merged(1, base, &beyond)
 }
 
 func highest(examples []*example, columns []Column) []float32 {
