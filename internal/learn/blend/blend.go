@@ -33,6 +33,7 @@ type Ranker struct {
 // fitted is what only training changes.
 type fitted struct {
 	New, Bounced mixer
+	Bounces      int // that Bounced learned from
 	Calibration  calibration
 	Highest      list[float32] // of each capped column in the examples
 }

@@ -1,14 +1,20 @@
 package blend
 
 import (
+	"slices"
+
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/ticket"
 )
 
-// mixedCandidates is how many candidates the mixer scores. The rest keep their prior order.
-const mixedCandidates = 640
+const (
+	// mixedCandidates is how many candidates the mixer scores. The rest keep their prior order.
+	mixedCandidates = 640
+	// enoughBounces is how many it takes to learn when a ticket comes back to someone who had it.
+	enoughBounces = 200
+)
 
 // Rank implements [learn.Ranker]. Where reporters often become experts, it may name the ticket's
 // reporter though [Ranker.Experts] does not list them yet.
@@ -68,8 +74,27 @@ func (r *Ranker) mix(q *Query) []float32 {
 			odds[place] = logUnit*logs[q.order[place]] + shift
 		}
 	}
+	if len(q.route) > 0 && r.fitted.Bounces < enoughBounces {
+		demoteTried(q, odds[:named])
+	}
 	softmax(odds)
 	return odds
+}
+
+// demoteTried puts those who have had the ticket below the best of the others, however well its text fits them.
+func demoteTried(q *Query, odds []float32) {
+	isTried := func(place int) bool { return slices.Contains(q.route, q.order[place]) }
+	best, found := float32(0), false
+	for place, value := range odds {
+		if !isTried(place) && (!found || value > best) {
+			best, found = value, true
+		}
+	}
+	for place := range odds {
+		if found && isTried(place) {
+			odds[place] = min(odds[place], best-1)
+		}
+	}
 }
 
 func (r *Ranker) mixerFor(q *Query) *mixer {

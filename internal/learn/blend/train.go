@@ -40,6 +40,7 @@ func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Optio
 	r.fitted.New, outcomes = fit(ctx, filed, len(r.columns), random)
 	r.fitted.Calibration = calibrate(outcomes)
 	options.Progress.Report(stage, 1, 2)
+	r.fitted.Bounces = len(bounced)
 	r.fitted.Bounced = refined(ctx, &r.fitted.New, bounced, random)
 	r.ledger.describe(history)
 	options.Progress.Report(stage, 2, 2)
