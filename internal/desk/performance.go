@@ -24,8 +24,8 @@ type Period struct {
 	// From and To are zero without dates.
 	From, To time.Time
 	Tickets  int
-	// Suggestion counts the service's right first choices, and Assigned those that it acted on.
-	Suggestion, Assigned backtest.Rate
+	// Suggestion counts the service's right first choices, Safe those that it was sure enough of, and Assigned those that it acted on.
+	Suggestion, Safe, Assigned backtest.Rate
 	// FirstHop counts the dispatched tickets that their first expert resolved, and Steps all their experts.
 	FirstHop backtest.Rate
 	Steps    int
@@ -131,6 +131,7 @@ func (p *Period) count(o *store.Outcome, steps int, firstHop bool) {
 	}
 	if o.First != nil {
 		p.Suggestion.Count(o.Hit)
+		p.Safe.Count(o.First.Safe)
 		p.Assigned.Count(o.First.Assigned)
 	}
 }

@@ -37,10 +37,10 @@ func (c *Console) performanceRoutes() {
 
 type performancePage struct {
 	*desk.Performance
-	Newest                       int
-	Spans                        []int
-	Accuracy, MeanSteps, Assigns template.HTML
-	Slider                       slider
+	Newest                  int
+	Spans                   []int
+	Accuracy, Hops, Assigns template.HTML
+	Slider                  slider
 }
 
 func (v *visit) performance() error {
@@ -54,13 +54,13 @@ func (v *visit) performance() error {
 		return err
 	}
 	var labels []string
-	var suggestion, firstHop, steps, assigned []backtest.Rate
+	var suggestion, firstHop, steps, assigned, safe []backtest.Rate
 	for i, p := range page.Periods {
 		if labels = append(labels, day(p.From)); p.From.IsZero() {
 			labels[i] = fmt.Sprint("Part ", i+1)
 		}
 		suggestion, firstHop, assigned = append(suggestion, p.Suggestion), append(firstHop, p.FirstHop), append(assigned, p.Assigned)
-		steps = append(steps, backtest.Rate{Hits: p.Steps, Of: p.FirstHop.Of})
+		steps, safe = append(steps, backtest.Rate{Hits: p.Steps, Of: p.FirstHop.Of}), append(safe, p.Safe)
 	}
 	ofDesk := func(values []backtest.Rate) report.Line {
 		return report.Line{Name: "your desk", Style: "baseline", Values: values}
@@ -69,8 +69,10 @@ func (v *visit) performance() error {
 		return report.Line{Name: "firsthop", Style: "model", Values: values}
 	}
 	page.Accuracy = report.Trend{Title: "First choice right", Periods: labels, Lines: []report.Line{ofDesk(firstHop), ofModel(suggestion)}}.Draw()
-	page.MeanSteps = report.Trend{Title: "Experts a ticket", Periods: labels, Lines: []report.Line{ofDesk(steps)}, IsMean: true}.Draw()
-	page.Assigns = report.Trend{Title: "Assigned by firsthop", Periods: labels, Lines: []report.Line{ofModel(assigned)}}.Draw()
+	page.Hops = report.Trend{Title: "Experts a ticket", Periods: labels, Lines: []report.Line{ofDesk(steps)}, IsMean: true}.Draw()
+	page.Assigns = report.Trend{Title: "Of new tickets", Periods: labels, Lines: []report.Line{
+		{Name: "sure enough", Style: "baseline", Values: safe}, {Name: "assigned", Style: "model", Values: assigned},
+	}}.Draw()
 	return v.show("performance", "Performance", page)
 }
 

@@ -24,7 +24,8 @@ function select(row) {
 // press prefers the selected row's button, since the pane may still show the ticket before.
 function press(key) {
   const button = $(`[data-key="${key}"]:enabled`, $(".row.selected") ?? byId("pane") ?? byId("help"));
-  button?.click();
+  if (Date.now() - selectionMoved > 1000) button?.click();
+  else complain(new Error("The list has just changed, so that key did nothing. Check the ticket, and press it again."));
   return button;
 }
 

@@ -10,6 +10,8 @@ const byId = (id, within = document) => within.getElementById(id);
 let epoch = 0;
 let sending = false;
 let pointerMoved = 0;
+// selectionMoved is when someone else's change last made another ticket the selected one.
+let selectionMoved = 0;
 
 function request(url, body, type = "document") {
   return new Promise((resolve, reject) => {
@@ -188,7 +190,9 @@ async function follow() {
   const parts = $$("[data-live]"), free = parts.filter((part) => !isBeingWritten(part));
   if (free.length < parts.length && byId("pane", page)?.dataset.number !== byId("pane")?.dataset.number) return;
   if (free.length === parts.length) app.dataset.stamp = byId("app", page).dataset.stamp;
+  const selected = $(".row.selected")?.dataset.number;
   swap(page, free.map((part) => part.id));
+  if (selected !== $(".row.selected")?.dataset.number) selectionMoved = Date.now();
 }
 
 async function keepFollowing(failures = 0) {
