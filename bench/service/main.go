@@ -24,6 +24,7 @@ const usage = `usage: go run ./bench/service [flags] PROOF FILE
   peer FILE    compares /v1/rank with the svm peer behind FastAPI
   load FILE    sends FILE's tickets to the desk that -desk names, which it changes
   storm FILE   imports a history, and fires 10,000 alerts in 20 groups at it, in three ways
+  console FILE times each page of the console on the desk that -desk names, and searches for FILE's words
 
 `
 
@@ -39,7 +40,7 @@ var (
 func main() {
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage); flag.PrintDefaults() }
 	flag.Parse()
-	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "peer": peer, "load": load, "storm": storm}[flag.Arg(0)]
+	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "peer": peer, "load": load, "storm": storm, "console": console}[flag.Arg(0)]
 	if proof == nil || flag.NArg() != 2 {
 		flag.Usage()
 		os.Exit(2)

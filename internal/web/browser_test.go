@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/firsthop/firsthop/internal/desk"
@@ -101,6 +102,13 @@ func (b browser) click(selector string) {
 }
 
 func (b browser) press(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
+
+// shortcut presses keys as a keyboard does: unlike with press, one that the page takes types nothing.
+func (b browser) shortcut(keys string) {
+	for _, key := range keys {
+		must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: string(key), Text: string(key)}))
+	}
+}
 
 func (b browser) write(selector, text string) {
 	b.t.Helper()

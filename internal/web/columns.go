@@ -21,12 +21,13 @@ const noColumn, headerMark = "none", "="
 // checkPage shows how an upload was read, with a control for each of [export.Options].
 type checkPage struct {
 	*upload
-	Fields   []fieldRow
-	Headers  []string
-	Statuses []statusRow
-	Sheets   []string
-	Advice   []export.Advice
-	Losses   string
+	Fields    []fieldRow
+	Headers   []string
+	Statuses  []statusRow
+	Sheets    []string
+	Advice    []export.Advice
+	Losses    string
+	CanImport bool
 }
 
 type fieldRow struct {
@@ -90,7 +91,7 @@ func fieldsToShow(read map[string]export.Column, corrected map[string]string) []
 	}
 	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(read)), maps.Keys(corrected)))) {
 		if name != "" && !slices.ContainsFunc(fields, func(c choice) bool { return c.Value == name }) {
-			fields = append(fields, choice{name, capitalised(strings.TrimPrefix(name, "fields."))})
+			fields = append(fields, choice{name, capitalised(strings.ReplaceAll(strings.TrimPrefix(name, "fields."), "-", " "))})
 		}
 	}
 	return fields
@@ -122,13 +123,18 @@ func (v *visit) correctColumns() error {
 		*now = setupState{upload: &u}
 		return nil
 	})
-	if err == nil && v.checked("import") && u.Account != nil && u.Account.Resolved > 0 {
+	if err == nil && v.checked("import") && v.canImport(&u) {
 		err = v.startImport(&u)
 	}
 	if err != nil {
 		return err
 	}
 	return v.redirect("/setup")
+}
+
+// canImport holds back a first import that teaches nothing, since its columns are likely misread.
+func (v *visit) canImport(u *upload) bool {
+	return u.Account != nil && (u.Account.Resolved > 0 || u.Account.Tickets > 0 && v.pulse().Ready)
 }
 
 func (v *visit) exportOptions() export.Options {

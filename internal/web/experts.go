@@ -51,9 +51,9 @@ func (v *visit) everyone() ([]desk.Expert, error) {
 }
 
 type expertsPage struct {
-	Words   string
-	All     bool
-	Experts []expertRow
+	Words         string
+	All, HasTeams bool
+	Experts       []expertRow
 	// Hidden counts the inactive who would match. Next is the place at which the next page starts, or 0.
 	Hidden, Next int
 }
@@ -66,8 +66,9 @@ type expertRow struct {
 func (v *visit) experts() error {
 	experts, err := v.everyone()
 	policy, errPolicy := v.desk.Policy(v.who)
+	roster, errRoster := v.desk.Roster(v.who)
 	from, errFrom := v.number("from", "The page")
-	if err = cmp.Or(err, errPolicy, errFrom); err != nil {
+	if err = cmp.Or(err, errPolicy, errRoster, errFrom); err != nil {
 		return err
 	}
 	var newest time.Time
@@ -76,9 +77,12 @@ func (v *visit) experts() error {
 			newest = e.LastResolved
 		}
 	}
-	page := expertsPage{Words: v.field("q"), All: v.checked("all")}
+	page := expertsPage{Words: v.field("q"), All: v.checked("all"), HasTeams: len(roster.Teams) > 0}
 	for _, e := range experts {
 		idle := policy.InactiveAfter > 0 && !e.LastResolved.IsZero() && newest.Sub(e.LastResolved) > time.Duration(policy.InactiveAfter)
+		if e.Tickets+e.Open == 0 && len(e.Teams) == 0 { // the model also knows those who only ever passed a ticket on
+			idle = !slices.ContainsFunc(roster.People, func(p dispatch.Person) bool { return p.Name == e.Name })
+		}
 		switch {
 		case e.Tickets+e.Open == 0 && slices.Contains(e.Teams, e.Name), !mentions(e, page.Words):
 		case (idle || e.Roster.Left) && !page.All && page.Words == "":

@@ -73,7 +73,7 @@ func TestMarkupStaysText(t *testing.T) {
 		isText()
 	}
 	b.uploadMarkup()
-	b.see("#check", markup+".csv")
+	b.see("#check", markup[1:]+".csv") // a browser escapes the quote
 	isText()
 	b.open("/queue")
 	b.write("#other", markup+"\r")

@@ -103,6 +103,7 @@ func (v *visit) setupPage() (err error) {
 		page.Step = 2
 	case now.upload != nil:
 		page.Step, page.Check = 1, newCheckPage(now.upload)
+		page.Check.CanImport = v.canImport(now.upload)
 	case job.Imports:
 		if page.backtestPage, err = v.readBacktest(); err == nil {
 			page.Slider, err = v.slider()

@@ -38,7 +38,7 @@ type Line struct {
 
 // Draw draws the trend. It gives nothing if no line has a value.
 func (t Trend) Draw() template.HTML {
-	c := chart{Title: t.Title, X: stepAxis("Periods of equally many tickets", len(t.Periods), 4, func(i int) string { return t.Periods[i] }), Y: percentAxis(t.Title)}
+	c := chart{Title: t.Title, X: stepAxis("Periods of equally many tickets", len(t.Periods), 3, func(i int) string { return t.Periods[i] }), Y: percentAxis(t.Title)}
 	label, highest := output.Percent, 1.5
 	if t.IsMean {
 		label = func(v float64) string { return fmt.Sprintf("%.3g", v) }

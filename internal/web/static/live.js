@@ -63,7 +63,8 @@ function adorn(part) {
 
 // swap puts parts of a page in the place of their namesakes, and keeps the scrolling and the focus.
 function swap(page, ids) {
-  const focused = document.activeElement, inList = focused.closest("#rows");
+  // After a step, the focus returns to the list, where the keys work.
+  const focused = document.activeElement, inList = focused.closest(ids.includes("app") ? "#rows, #pane" : "#rows");
   const scrolled = $$(".scrolls").map((part) => [part.id, part.scrollTop]);
   for (const id of ids) {
     const old = byId(id), fresh = byId(id, page);
