@@ -38,6 +38,7 @@ func (d *Desk) Queue(ctx context.Context, who Caller, q Query, top int) (*Ticket
 // Pulse is what is cheap enough to ask of a desk every few seconds.
 type Pulse struct {
 	// Stamp differs after any change to a ticket, the settings or the active model.
+	// What follows its slash differs only after a change to the settings.
 	Stamp string
 	Mode  dispatch.Mode
 	// Empty says that no ticket was ever stored, and Ready that there is a model.
@@ -52,5 +53,5 @@ func (d *Desk) Pulse(ctx context.Context, who Caller) (Pulse, error) {
 		return Pulse{}, err
 	}
 	s, ready := d.settings.Load(), d.Ready()
-	return Pulse{fmt.Sprint(head.Place, "-", ready), s.Policy.Mode, head.Tickets == 0, ready, s.stored.Guard.Demoted}, nil
+	return Pulse{fmt.Sprintf("%d-%t/%d", head.Place, ready, s.stamp), s.Policy.Mode, head.Tickets == 0, ready, s.stored.Guard.Demoted}, nil
 }

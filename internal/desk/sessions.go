@@ -46,20 +46,31 @@ func (d *Desk) Invite(ctx context.Context, token string) (code string, err error
 func (d *Desk) SignIn(ctx context.Context, given string, length time.Duration) (secret string, err error) {
 	d.freshen(ctx)
 	s, secret := d.settings.Load(), rand.Text()
+	if _, err := s.tokenFor(d.store.Read(ctx), given); err != nil { // a stranger must not hold up the writes
+		return "", err
+	}
 	return secret, d.store.Write(ctx, func(tx *store.Tx) error {
-		token := hashOf(given)
-		var invited session
-		if err := ignore(tx.Session(token, &invited), ErrNotFound); err != nil {
+		token, err := s.tokenFor(tx.Reader, given)
+		if err != nil {
 			return err
-		} else if invited.Invitation {
-			token = s.tokenOf(invited, given)
 		}
-		who, known := s.callers[token]
-		if !known {
-			return ErrToken
-		}
-		return errors.Join(tx.DeleteSession(hashOf(given)), s.begin(tx, who, secret, length, session{Token: hashOf(token + secret)}))
+		return errors.Join(tx.DeleteSession(hashOf(given)), s.begin(tx, s.callers[token], secret, length, session{Token: hashOf(token + secret)}))
 	})
+}
+
+// tokenFor gives the hash of a valid token, from the token or from an invitation.
+func (s *settings) tokenFor(r store.Reader, given string) (string, error) {
+	token := hashOf(given)
+	var invited session
+	if err := ignore(r.Session(token, &invited), ErrNotFound); err != nil {
+		return "", err
+	} else if invited.Invitation {
+		token = s.tokenOf(invited, given)
+	}
+	if _, known := s.callers[token]; !known {
+		return "", ErrToken
+	}
+	return token, nil
 }
 
 // SignInAs gives the secret of a session to someone whose identity and role the caller has verified.

@@ -8,7 +8,8 @@ const byId = (id, within = document) => within.getElementById(id);
 
 // epoch grows with all that the user does, so that an answer to something older is dropped.
 let epoch = 0;
-let sending = false;
+let sending = null;
+let queued = null;
 let pointerMoved = 0;
 // selectionMoved is when someone else's change last made another ticket the selected one.
 let selectionMoved = 0;
@@ -91,15 +92,17 @@ function rememberSelection() {
 }
 
 async function send(form, button) {
+  if (sending && form.id === "check" && !sending.button) queued = [form, button]; // a correction made while the last is being read
   if (sending || (button?.dataset.confirm && !confirm(button.dataset.confirm))) return;
   const data = new FormData(form, button), action = button?.getAttribute("formaction") ?? form.getAttribute("action");
   const note = byId("note"); // goes with any button that moves its ticket
   if (note && !data.has("note") && data.get("id") === new FormData(note.form).get("id")) data.set("note", note.value);
-  sending = true;
+  sending = { button };
   epoch++;
   document.body.classList.add("busy");
   try {
     const { page, address } = await request(action, form.enctype === "multipart/form-data" ? data : new URLSearchParams(data));
+    if (queued) return;
     if (address.pathname !== location.pathname) byId("page")?.scrollTo({ top: 0 });
     history[address.pathname === location.pathname || form.id === "signin" ? "replaceState" : "pushState"](null, "", address);
     document.title = page.title;
@@ -111,9 +114,12 @@ async function send(form, button) {
     if (form.matches(".upload")) form.reset();
     complain(error, form);
   } finally {
-    sending = false;
+    sending = null;
     epoch++;
     document.body.classList.remove("busy");
+    const next = queued;
+    queued = null;
+    if (next) send(...next);
   }
 }
 
@@ -183,9 +189,10 @@ const isBeingWritten = (part) => $$("input:not([type=hidden])", part).some((fiel
 async function follow() {
   const asked = epoch, app = byId("app"), aiming = () => Date.now() - pointerMoved < 1200 && !$("[data-working]");
   const disturbs = () => asked !== epoch || document.body.classList.contains("busy") || aiming();
-  if (document.hidden || disturbs() || !byId("signout") || !$("[href='/queue']")) return;
+  if (document.hidden || disturbs() || !app.dataset.stamp || byId("problem")) return;
   const { page: stamp } = await request("/pulse", null, "text");
-  if (stamp === app.dataset.stamp && !$("[data-working]")) return;
+  const relevant = (whole) => ($(":is(#rows, #pane, #page)[data-live]") ? whole : whole.split("/")[1]);
+  if (relevant(stamp) === relevant(app.dataset.stamp) && !$("[data-working]")) return;
   const { page } = await request(location.pathname + location.search);
   if (disturbs()) return;
   const parts = $$("[data-live]"), free = parts.filter((part) => !isBeingWritten(part));
