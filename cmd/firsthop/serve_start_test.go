@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/store"
@@ -19,7 +20,7 @@ import (
 
 func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 	t.Parallel()
-	folder := t.TempDir()
+	folder, code := t.TempDir(), ""
 	start := func() (token, log string) {
 		var stderr strings.Builder
 		cmd := exec.Command("firsthop", "serve", "--data", folder, "--listen", "127.0.0.1:0")
@@ -28,7 +29,8 @@ func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 		succeeds(t, err)
 		succeeds(t, cmd.Start())
 		for lines := bufio.NewScanner(out); lines.Scan() && !strings.HasPrefix(lines.Text(), "Listening"); {
-			token = regexp.MustCompile(`fh_\w+`).FindString(lines.Text())
+			token += regexp.MustCompile(`fh_\w+`).FindString(lines.Text())
+			code += regexp.MustCompile(`/signin#\w+`).FindString(lines.Text())
 		}
 		succeeds(t, cmd.Process.Signal(os.Interrupt))
 		succeeds(t, cmd.Wait())
@@ -46,6 +48,9 @@ func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 	defer d.Close()
 	if who, err := d.Authenticate(t.Context(), token); err != nil || who.Role != desk.Admin {
 		t.Errorf("the token is %+v: %v", who, err)
+	}
+	if _, err := d.SignIn(t.Context(), strings.TrimPrefix(code, "/signin#"), time.Minute); err != nil {
+		t.Errorf("the link %q does not sign in: %v", code, err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -126,6 +127,22 @@ func TestCookiesAndRedirects(t *testing.T) {
 			if k := a.Cookies()[0]; k.Name != name || !k.HttpOnly || k.SameSite != http.SameSiteLaxMode || k.Secure != (address != "") || k.MaxAge != 3600 {
 				t.Errorf("the cookie is %v", k)
 			}
+		}
+	}
+}
+
+func TestMistakesInTheConfiguration(t *testing.T) {
+	for console, want := range map[string]string{
+		`{url: "https://example.com/firsthop"}`:                                                                                                "without a path",
+		`{oidc: {issuer: "http://example.com", client_id: a, roles: {g: admin}}}`:                                                              "https address",
+		`{oidc: {issuer: "https://example.com", client_id: a, roles: {g: boss}}}`:                                                              `not "boss"`,
+		`{oidc: {issuer: "https://example.com", client_id: a}}`:                                                                                "nobody could sign in",
+		`{url: "https://example.com/", session: 8h, oidc: {issuer: "https://example.com", client_id: a, roles: {g: admin}, teams: {g: [HR]}}}`: "<nil>",
+	} {
+		c := config.Default()
+		check(t, config.Decode([]byte("console: "+console), &c))
+		if got := fmt.Sprint(c.Check()); !strings.Contains(got, want) {
+			t.Errorf("%s gave %s, want %s", console, got, want)
 		}
 	}
 }
