@@ -41,7 +41,7 @@ func console(ctx context.Context, path string) error {
 		"GET /queue?view=all&q=the", "GET /queue?q=WORD", "GET /queue?view=all&q=WORD", "GET /queue?view=all&q=TITLE", "GET /queue?view=open&q=the&expert=EXPERT",
 		"GET /queue/ticket?id=ID", "POST /try", "GET /experts", "GET /experts?q=WORD", "GET /experts/person?name=EXPERT", "GET /experts/teams",
 		"GET /performance", "GET /performance?newest=5000", "GET /performance?newest=50000", "GET /performance/backtest", "GET /performance/models",
-		"GET /settings", "GET /settings/rules", "GET /settings/tokens", "GET /settings/audit", "GET /setup", "GET /pulse", "GET /experts/topics",
+		"GET /settings", "GET /settings/rules", "GET /settings/tokens", "GET /settings/audit", "GET /settings/connections", "GET /setup", "GET /pulse", "GET /experts/topics",
 	}
 	for _, route := range routes {
 		var times []time.Duration

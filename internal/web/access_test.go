@@ -29,7 +29,7 @@ var rights = map[*desk.Right][]string{
 	&desk.ToAdminister: {
 		"POST /performance/backtest", "POST /performance/precision", "POST /performance/models/train", "POST /performance/models/promote",
 		"POST /performance/models/rollback", "POST /settings", "POST /settings/mode", "GET /settings/tokens", "POST /settings/tokens", "POST /settings/tokens/revoke",
-		"GET /settings/audit", "GET /setup", "POST /setup/upload", "POST /setup/columns", "POST /setup/discard",
+		"GET /settings/audit", "GET /settings/connections", "GET /setup", "POST /setup/upload", "POST /setup/columns", "POST /setup/discard",
 	},
 }
 

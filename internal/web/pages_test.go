@@ -91,7 +91,7 @@ func TestAccessibility(t *testing.T) {
 	s, pages := marked(t)
 	b := s.browseAs(desk.Admin)
 	check(t, s.Pause(t.Context(), admin))
-	for _, page := range append(pages, "/performance/backtest", "/performance/models", "/setup") {
+	for _, page := range append(pages, "/performance/backtest", "/performance/models", "/settings/connections", "/setup") {
 		b.open(page)
 		b.until(`!document.querySelector("[data-working]")`)
 		b.audit()
