@@ -14,7 +14,9 @@ import (
 func (d *Desk) Directory() *dispatch.Directory { return d.settings.Load().Directory }
 
 // IsAuto reports whether the service may now assign tickets to an expert by itself.
-func (d *Desk) IsAuto(expert string) bool { return d.settings.Load().ModeOf(expert) == dispatch.ModeAuto }
+func (d *Desk) IsAuto(expert string) bool {
+	return d.settings.Load().ModeOf(expert) == dispatch.ModeAuto
+}
 
 // Connection reads the stored state of a connection.
 func (d *Desk) Connection(ctx context.Context, who Caller, name string) (store.Connection, error) {

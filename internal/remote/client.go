@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -119,9 +120,7 @@ func (c *Client) send(ctx context.Context, method, address string, header http.H
 			return nil, nil, ErrAddress
 		}
 		request.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"firsthop"}}
-		for name, values := range header {
-			request.Header[name] = values
-		}
+		maps.Copy(request.Header, header)
 		secrets, err := c.authorize(request)
 		if err != nil {
 			return nil, nil, err

@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	// Token is the one secret that the stand-ins accept, and Robot the account that it is for.
+	// Token is the one secret that the stand-ins accept.
 	Token = "stand-in-s3cret"
+	// Robot is the account that it is for.
 	Robot = "robot"
 	// skew is how far the stand-ins' clock is off: by more than polls overlap.
 	skew = -20 * time.Minute
