@@ -10,9 +10,12 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"reflect"
 	"time"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/token"
 
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/dispatch"
@@ -132,12 +135,26 @@ func Decode(text []byte, v any) error {
 	case documents.Decode(&second) == nil && second != nil:
 		return errors.New("it holds a second document after ---")
 	default:
-		err = yaml.UnmarshalWithOptions(text, v, yaml.Strict())
+		// The first reading finds any mistake, with its line, and the second keeps the spelling of text.
+		if err = yaml.UnmarshalWithOptions(text, reflect.New(reflect.TypeOf(v).Elem()).Interface(), yaml.Strict()); err == nil {
+			err = yaml.UnmarshalWithOptions(text, v, yaml.CustomUnmarshaler(asWritten))
+		}
 	}
 	if err != nil {
 		return errors.New(yaml.FormatError(err, false, false))
 	}
 	return nil
+}
+
+// asWritten reads text. What looks like a number keeps its spelling: 007 is not 7, nor 1.10 1.1.
+func asWritten(text *string, source []byte) error {
+	if tokens := lexer.Tokenize(string(source)); len(tokens) > 0 && tokens[0].Type != token.StringType && tokens[0].Type != token.NullType {
+		if first := tokens[0]; first.Indicator == token.NotIndicator && first.CharacterType == token.CharacterTypeMiscellaneous {
+			*text = first.Value
+			return nil
+		}
+	}
+	return yaml.Unmarshal(source, text)
 }
 
 // Encode writes v as YAML that [Decode] reads.
