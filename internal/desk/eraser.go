@@ -117,7 +117,7 @@ func (e *eraser) action(a *store.Action) bool {
 }
 
 // escapes keeps the letters of an escape from joining the word after it.
-var escapes = strings.NewReplacer(`\n`, " ", `\r`, " ", `\t`, " ", `\u003c`, " ", `\u003e`, " ", `\u0026`, " ")
+var escapes = strings.NewReplacer(`\n`, " ", `\N`, " ", `\r`, " ", `\t`, " ", `\u003c`, " ", `\u003e`, " ", `\u0026`, " ")
 
 func (e *eraser) settings(s *storedSettings) bool {
 	e.names(&s.Policy.EscalateTo)
@@ -150,8 +150,9 @@ func (e *eraser) settings(s *storedSettings) bool {
 
 // rota scrubs the lines of a calendar that hold text, once they are unfolded.
 func (e *eraser) rota(calendar *string) {
-	lines := strings.Split(strings.NewReplacer("\r\n ", "", "\r\n\t", "", "\n ", "", "\n\t", "").Replace(*calendar), "\n")
+	lines := strings.Split(dispatch.Unfold(*calendar), "\n")
 	for i, line := range lines {
+		line = escapes.Replace(line)
 		name := strings.ToUpper(line[:max(0, strings.IndexAny(line, ":;"))])
 		if !slices.Contains([]string{"", "BEGIN", "END", "DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}, name) && e.mentions(line) {
 			lines[i] = e.Scrub(line)

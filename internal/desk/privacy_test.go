@@ -131,7 +131,7 @@ func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
 		check(t, d.SetRoster(ctx, admin, dispatch.Roster{
 			People: []dispatch.Person{{Name: name, Aliases: []string{alias}}, {Name: "new", Like: name}},
 			Teams: []dispatch.Team{{Name: "ops", Members: []string{name}, Rota: "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART:20260101T000000Z\r\n" +
-				"DURATION:P1D\r\nRRULE:FREQ=DAILY\r\nSUMMARY:On call: Zoe Qui\r\n xley\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"}},
+				"DURATION:P1D\r\nRRULE:FREQ=DAILY\r\nSUMMARY:On call: Zoe Qui\r\n xley\r\nDESCRIPTION:Call\\nZoe Quixley\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"}},
 		}))
 		check(t, d.SetRule(ctx, admin, dispatch.Rule{Name: "hers", Words: []string{"vpn"}, Pin: alias}))
 		must(d.CreateToken(ctx, admin, desk.Caller{Name: alias, Role: desk.Viewer}))

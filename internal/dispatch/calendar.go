@@ -3,6 +3,7 @@ package dispatch
 import (
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -45,18 +46,56 @@ func decodeEvents(calendar string) (events []ical.Event, err error) {
 			err = errors.New("a line is cut short")
 		}
 	}()
-	decoded, err := ical.NewDecoder(strings.NewReader(strings.TrimLeft(calendar, "\ufeff \r\n"))).Decode()
-	if err != nil {
-		return nil, err
+	decoder := ical.NewDecoder(strings.NewReader(tidy(calendar)))
+	for read := 0; ; read++ { // a file may hold several calendars
+		decoded, err := decoder.Decode()
+		switch {
+		case err == nil:
+			events = append(events, decoded.Events()...)
+		case !errors.Is(err, io.EOF):
+			return nil, err
+		case read == 0 || !strings.HasSuffix(Key(calendar), "end:vcalendar"):
+			return nil, errors.New("it does not end with END:VCALENDAR")
+		default:
+			return events, nil
+		}
 	}
-	return decoded.Events(), nil
+}
+
+// Unfold joins the lines that a calendar has broken for length, and ends each with "\n".
+func Unfold(calendar string) string {
+	calendar = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(calendar)
+	return strings.NewReplacer("\n ", "", "\n\t", "").Replace(calendar)
+}
+
+// tidy takes out the stray spaces of a file that was edited by hand.
+func tidy(calendar string) string {
+	lines := strings.Split(Unfold(strings.TrimLeft(calendar, "\ufeff \r\n")), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// recurrence reads an event's rule, if it has one. An end without a zone is in the event's own,
+// and one without a time includes its day.
+func recurrence(event ical.Event, zone *time.Location) (*rrule.ROption, error) {
+	rule := text(event, ical.PropRecurrenceRule)
+	if rule == "" {
+		return nil, nil
+	}
+	options, err := rrule.StrToROptionInLocation(rule, zone)
+	if err == nil && slices.Contains(strings.Split(rule, ";"), "UNTIL="+options.Until.Format(rrule.DateFormat)) {
+		options.Until = options.Until.AddDate(0, 0, 1).Add(-time.Second)
+	}
+	return options, err
 }
 
 // occurrences lists the times at which an event takes place within a window.
 func occurrences(event ical.Event, moved []ical.Prop, zone *time.Location, window span) ([]span, error) {
 	start, errStart := event.DateTimeStart(zone)
 	end, errEnd := event.DateTimeEnd(zone)
-	options, errRule := event.Props.RecurrenceRule()
+	options, errRule := recurrence(event, start.Location())
 	added, errAdded := dates(event.Props.Values(ical.PropRecurrenceDates), zone)
 	if event.Props.Get(ical.PropRecurrenceID) != nil {
 		moved = nil
@@ -114,7 +153,10 @@ func dates(props []ical.Prop, zone *time.Location) ([]time.Time, error) {
 
 func text(event ical.Event, name string) string {
 	if prop := event.Props.Get(name); prop != nil {
-		return prop.Value
+		return lineBreaks.Replace(prop.Value)
 	}
 	return ""
 }
+
+// lineBreaks keeps the letter of an escape from joining the name after it.
+var lineBreaks = strings.NewReplacer(`\\`, `\`, `\n`, " ", `\N`, " ")

@@ -29,7 +29,12 @@ func withRota(rota string, now time.Time) (*dispatch.Setup, error) {
 
 func TestWhoIsOnCall(t *testing.T) {
 	outlook := strings.ReplaceAll(weekly, "Europe/Paris", "Romance Standard Time")
-	for _, rota := range []string{weekly, "\ufeff" + strings.ReplaceAll(weekly, "\r", ""), outlook} {
+	for _, rota := range []string{
+		weekly, "\ufeff" + strings.ReplaceAll(weekly, "\r", ""), outlook,
+		strings.ReplaceAll(weekly, "\n", ""), strings.ReplaceAll(weekly, "\r\n", " \r\n  \r\n"), strings.TrimSpace(weekly),
+		strings.ReplaceAll(weekly, " - ", `\n`),
+		strings.Replace(weekly, "END:VEVENT\r\n", "END:VEVENT\r\nEND:VCALENDAR\r\nBEGIN:VCALENDAR\r\n", 1),
+	} {
 		for moment, want := range map[string]string{
 			"2026-03-04T12:00:00Z": "Ana Lopez",
 			"2026-03-09T07:59:00Z": "Ana Lopez",
@@ -53,6 +58,24 @@ func TestWhoIsOnCall(t *testing.T) {
 			if got := strings.Join(available, ","); got != want {
 				t.Errorf("at %s: %s, want %s", moment, got, want)
 			}
+		}
+	}
+}
+
+func TestARepeatIncludesItsLastDay(t *testing.T) {
+	rota := calendar("DTSTART:20260302T090000", "DURATION:PT8H", "RRULE:FREQ=DAILY;UNTIL=20260304", "SUMMARY:bo")
+	for day, want := range map[int]string{4: "is not on call", 5: ""} {
+		now := time.Date(2026, 3, day, 12, 0, 0, 0, time.UTC)
+		if s, err := withRota(rota, now); err != nil || s.Away("ana", now) != want {
+			t.Errorf("on the %dth, ana should be %q (%v)", day, want, err)
+		}
+	}
+}
+
+func TestACalendarThatIsCutShortIsRefused(t *testing.T) {
+	for _, rota := range []string{" ", weekly[:len(weekly)-20], weekly + "BEGIN:VCALENDAR\r\n"} {
+		if _, err := withRota(rota, noon); err == nil {
+			t.Errorf("took %q", rota)
 		}
 	}
 }
