@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -35,13 +34,15 @@ func runMode(cmd *cobra.Command, d *desk.Desk, team string, args []string) error
 	case err != nil:
 		return err
 	case len(args) == 0:
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), cmp.Or(policy.TeamModes[team], policy.Mode))
+		inEffect := dispatch.Setup{Policy: policy, Directory: d.Directory()}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), inEffect.ModeOf(team))
 		return err
 	case team == "":
 		return d.SetPolicy(cmd.Context(), operator, map[string]any{"mode": args[0]})
 	}
 	modes := map[string]dispatch.Mode{}
 	maps.Copy(modes, policy.TeamModes)
+	maps.DeleteFunc(modes, func(name string, _ dispatch.Mode) bool { return dispatch.Key(name) == dispatch.Key(team) })
 	modes[team] = dispatch.Mode(args[0])
 	return d.SetPolicy(cmd.Context(), operator, map[string]any{"team_modes": modes})
 }
