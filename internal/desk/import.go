@@ -34,10 +34,11 @@ func (d *Desk) Import(ctx context.Context, who Caller, history []ticket.Ticket, 
 	if err := checkHistory(history); err != nil {
 		return counts, err
 	}
+	source := dispatch.NewExport(history, now())
 	for batch := range slices.Chunk(history, importBatch) {
 		reports := make([]dispatch.Report, len(batch))
 		for i := range batch {
-			reports[i].Ticket = batch[i]
+			reports[i] = dispatch.Report{Ticket: batch[i], Export: source}
 		}
 		if err := d.retry(ctx, func(s *settings) error { return d.importBatch(ctx, who, s, reports, &counts) }); err != nil {
 			return counts, err

@@ -22,11 +22,14 @@ type Report struct {
 	Backlog bool
 	// Echo says that the last assignment was written from here, and that the expert has not acted on it.
 	Echo bool
+	// Export is set for a ticket from a file, which may lack columns, and does not say when it was taken.
+	Export *Export
 }
 
 // Seen sums up the last report, so that the next changes only what has changed outside.
 type Seen struct {
 	Updated time.Time `json:"updated,omitzero"`
+	Taken   time.Time `json:"taken,omitzero"`
 	Hops    int       `json:"hops,omitempty"`
 	Text    uint32    `json:"text,omitempty"`
 	Route   uint32    `json:"route,omitempty"`
@@ -49,6 +52,10 @@ func (s *Setup) Merge(c *Case, r Report, now time.Time) (cause Cause, decide boo
 	}
 	// Trackers count in seconds, so that of two states with one time only the route can tell the older.
 	older := seen.Updated.Before(before.Updated) || r.Updated.Equal(before.Updated) && !r.Updated.IsZero() && seen.Hops < before.Hops
+	if r.Export != nil {
+		older = r.Export.isOlder(before, &seen)
+		r.Ticket = completed(r.Ticket, &c.Ticket)
+	}
 	if older || seen.Text == before.Text && seen.Route == before.Route && seen.End == before.End {
 		return 0, false, ErrAlready
 	}
