@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/export"
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/ticket"
@@ -30,6 +31,8 @@ func (d *Desk) Import(ctx context.Context, who Caller, history []ticket.Ticket, 
 	if err := who.Check(ToAdminister); err != nil {
 		return counts, err
 	}
+	history = slices.Clone(history)
+	export.Identify(history)
 	history = ticket.Sorted(history)
 	if err := checkHistory(history); err != nil {
 		return counts, err

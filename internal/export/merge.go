@@ -98,9 +98,9 @@ func (m *merger) emit(entries ...entry) {
 			t = e.Finish(m.account.Expert)
 			m.tally.addHolders(e)
 		}
-		if t.ID == "" && !e.table.native { // the checksum keeps apart the same row of two files
+		if t.ID == "" && !e.table.native {
 			m.unnamed++
-			t.ID = fmt.Sprintf("row-%d-%06x", m.unnamed, crc32.ChecksumIEEE([]byte(t.Title+t.Description))>>8)
+			t.ID = fmt.Sprintf(rowID, m.unnamed, crc32.ChecksumIEEE([]byte(t.Title+t.Description))>>8)
 		}
 		m.tally.add(&t)
 		m.out = append(m.out, t)
