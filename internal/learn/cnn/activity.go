@@ -67,12 +67,15 @@ func (a *activity) draw(drawn []int, ticket, count int, random *rand.Rand) []int
 	return drawn
 }
 
-// prior is the logarithm of each expert's chance to be drawn in the ticket's period.
+// prior is the logarithm of each expert's chance to be drawn in the ticket's period. A part of it
+// is shared by all, as people and groups who have been idle come back.
 func (a *activity) prior(ticket int) []float32 {
+	const shared = 0.4
 	cumulative := a.cumulative[a.period(ticket)]
 	prior, before := make([]float32, len(cumulative)), float32(0)
 	for expert, sum := range cumulative {
-		prior[expert], before = float32(math.Log(float64(max(sum-before, 1e-9)))), sum
+		chance := (1-shared)*float64(sum-before) + shared/float64(len(cumulative))
+		prior[expert], before = float32(math.Log(chance)), sum
 	}
 	return prior
 }

@@ -40,7 +40,7 @@ type settings struct {
 }
 
 func (v Variant) settings(options learn.Options) (settings, error) {
-	s := settings{Shape: network.Reference(), variant: v, negatives: 15, rate: 3e-3, l2: 0.01, dropout: 0.25}
+	s := settings{Shape: network.Reference(), variant: v, negatives: 15, rate: 2e-3, l2: 0.01, dropout: 0.25}
 	s.Attention, s.Averaging = v == Attention || v == ABCNN, v == ABCNN
 	params := map[string]learn.Param{
 		"n":         {Int: &s.N, Min: 1, Max: network.MaxWords},

@@ -14,7 +14,7 @@ const (
 	// They are mostly right for tickets like it, so at full weight they would be ranked too low.
 	routeWeight = 0.25
 	// easy is the gradient below which a pair may be left out of the backward pass.
-	easy = 0.1
+	easy = 0.06
 	// wordDropout is the share of a ticket's words that each lesson hides.
 	wordDropout = 0.2
 )
