@@ -49,7 +49,8 @@ func (l *link) join(near net.Conn, server *pgconn.Config) {
 		_ = near.Close()
 		return
 	}
-	far, err := net.Dial(pgconn.NetworkAddress(server.Host, server.Port))
+	network, address := pgconn.NetworkAddress(server.Host, server.Port)
+	far, err := net.Dial(network, address)
 	if err != nil {
 		_ = near.Close()
 		return
