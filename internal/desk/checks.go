@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/ticket"
@@ -14,6 +15,8 @@ const (
 	maxFieldBytes = 1 << 20
 	maxRoute      = 1000
 )
+
+const maxYearsAhead = 20
 
 // checkLive is for a ticket that is to be decided on. History is taken as it is.
 func checkLive(t *ticket.Ticket) error {
@@ -28,6 +31,16 @@ func checkLive(t *ticket.Ticket) error {
 		return invalid("a ticket's fields hold at most %d bytes", maxFieldBytes)
 	}
 	return checkRoute(t)
+}
+
+// checkDates refuses a slip such as the year 2207, which would stay the desk's newest event for good.
+func checkDates(dates ...time.Time) error {
+	for _, date := range dates {
+		if date.After(now().AddDate(maxYearsAhead, 0, 0)) {
+			return invalid("the date %s is more than %d years ahead", date.Format(time.DateOnly), maxYearsAhead)
+		}
+	}
+	return nil
 }
 
 func checkRoute(t *ticket.Ticket) error {

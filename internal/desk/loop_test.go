@@ -49,6 +49,10 @@ func TestATicketsWholeLife(t *testing.T) {
 		if got := kinds(d.story("1")); got != "[filed edited assigned declined resolved reopened cancelled]" {
 			t.Errorf("the history is %s", got)
 		}
+		farOff := time.Now().AddDate(180, 0, 0)
+		refused(t, desk.ErrInvalid)(d.Reopen(ctx, dispatcher, "1", dispatch.Step{At: farOff}))
+		_, _, err := d.File(ctx, dispatcher, ticket.Ticket{ID: "2", Title: "x", Created: farOff})
+		refused(t, desk.ErrInvalid)(nil, err)
 		refused(t, desk.ErrNotFound)(d.Assign(ctx, dispatcher, "2", dispatch.Step{Expert: "bo"}))
 	})
 }
