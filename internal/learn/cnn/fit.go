@@ -111,7 +111,8 @@ func (t *training) newExample(resolved *ticket.Ticket, filed, resolution vectors
 	}
 	e.words = slices.DeleteFunc(slices.Concat(resolution.IDs, filed.IDs), func(id int32) bool { return id == network.Unknown })
 	if t.variant == STAR { // which matches these words as a sentence
-		_, e.words = firstWords(vectors.Document{IDs: e.words}, t.M, false)
+		both := vectors.Document{Words: slices.Concat(resolution.Words, filed.Words), IDs: slices.Concat(resolution.IDs, filed.IDs)}
+		_, e.words = firstWords(both, t.M, false)
 	}
 	return e
 }
