@@ -22,9 +22,8 @@ type Ranker struct {
 	ledger ledger
 	fitted fitted
 
-	signals    []Signal // the built-in ones first
-	builtIn    int
-	columns    []Column
+	signals    []signal
+	columns    []column
 	starts     []int // where each signal's columns start, and where the last one's end
 	texts      []*classifier
 	neighbours *neighbours
@@ -38,25 +37,30 @@ type fitted struct {
 	Highest      list[float32] // of each capped column in the examples
 }
 
-func newRanker(extra []Signal) *Ranker {
+func newRanker() *Ranker {
 	lasting := &classifier{name: "lasting text", prior: 0.4, sumPrior: 1.6, hops: hopWeight, rate: 0.7, memory: 1, rehearses: true}
 	current := &classifier{name: "current text", prior: 0.8, sumPrior: 1.6, hops: 1, rate: 0.5, memory: 0.2, activity: 500, brief: true}
 	passedOn := &classifier{name: "passed-on text", hops: 0.5, rate: 0.5, memory: 1, brief: true, bounced: true}
 	r := &Ranker{ledger: ledger{numbers: map[string]int{}}, neighbours: &neighbours{}, texts: []*classifier{lasting, current}}
 	// The slowest come first, so that the cores finish together.
 	r.signals = slices.Concat(
-		[]Signal{lasting, &network{}, r.neighbours, current, &profiles{}, passedOn},
+		[]signal{lasting, &network{}, r.neighbours, current, &profiles{}, passedOn},
 		newShares(),
-		[]Signal{&people{}, &mentions{}, &route{}, situation{}},
+		[]signal{&people{}, &mentions{}, &route{}, situation{}},
 	)
-	r.builtIn, r.signals = len(r.signals), append(r.signals, extra...)
+	r.arrange()
+	return r
+}
+
+// arrange puts the signals' columns side by side.
+func (r *Ranker) arrange() {
+	r.starts, r.columns = nil, nil
 	for _, signal := range r.signals {
 		r.starts = append(r.starts, len(r.columns))
 		r.columns = append(r.columns, signal.Columns()...)
 	}
 	r.starts = append(r.starts, len(r.columns))
 	r.columns = append(r.columns, priorColumns...)
-	return r
 }
 
 // Learn implements [learn.Learner]. A ticket without an id is known by what was filed.

@@ -17,13 +17,13 @@ import (
 	"github.com/firsthop/firsthop/ticket"
 )
 
-func train(t *testing.T, history []ticket.Ticket, extra ...blend.Signal) *blend.Ranker {
+func train(t *testing.T, history []ticket.Ticket) *blend.Ranker {
 	t.Helper()
-	r, err := blend.TrainWith(t.Context(), ticket.Sorted(history), learn.Options{}, extra...)
+	r, err := blend.Train(t.Context(), ticket.Sorted(history), learn.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return r
+	return r.(*blend.Ranker)
 }
 
 func save(t *testing.T, r *blend.Ranker) []byte {
@@ -35,13 +35,13 @@ func save(t *testing.T, r *blend.Ranker) []byte {
 	return data
 }
 
-func reload(t *testing.T, r *blend.Ranker, extra ...blend.Signal) *blend.Ranker {
+func reload(t *testing.T, r *blend.Ranker) *blend.Ranker {
 	t.Helper()
-	loaded, err := blend.LoadWith(save(t, r), extra...)
+	loaded, err := blend.Load(save(t, r))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return loaded
+	return loaded.(*blend.Ranker)
 }
 
 func madeUp(tickets int) []ticket.Ticket {

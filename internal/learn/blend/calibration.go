@@ -37,7 +37,7 @@ func (x *example) judge(corrections []float32, trust float32) outcome {
 	probabilities := make([]float32, len(corrections))
 	x.predict(probabilities, corrections, trust)
 	first := 1 // row 0 is the newcomer
-	for row := range min(len(probabilities), 1+ShortlistSize) {
+	for row := range min(len(probabilities), 1+shortlistSize) {
 		if row > 0 && probabilities[row] > probabilities[first] {
 			first = row
 		}
@@ -64,7 +64,7 @@ func calibrate(outcomes []outcome) calibration {
 
 func (c *calibration) sound() bool { return len(c.Confidence) == len(c.Right) }
 
-func (c *calibration) isUnfamiliar(q *Query) bool {
+func (c *calibration) isUnfamiliar(q *query) bool {
 	return q.familiarity < c.Familiar || q.familiarity == 0 && (q.hasWords || len(q.entries) == 0)
 }
 

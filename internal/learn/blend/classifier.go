@@ -53,11 +53,11 @@ type weight struct {
 	value, squares float32
 }
 
-func (c *classifier) Columns() []Column {
-	say := func(_ *Query, value float32) string {
+func (c *classifier) Columns() []column {
+	say := func(_ *query, value float32) string {
 		return sayShare("the ticket's words and labels alone give them", probabilityScale.share(value), "")
 	}
-	return []Column{
+	return []column{
 		{Name: c.name, Prior: c.prior, Reason: textReason, Say: say},
 		{Name: c.name + ": probability", Reason: textReason},
 		{Name: c.name + ": sum", Prior: c.sumPrior, Reason: textReason},
@@ -71,7 +71,7 @@ func (c *classifier) terms(v *vector) []entry {
 	return v.entries
 }
 
-func (c *classifier) Learn(e *Event) {
+func (c *classifier) Learn(e *event) {
 	if c.bounced && len(e.senders()) == 0 {
 		return
 	}
@@ -202,7 +202,7 @@ func (c *classifier) predict(scores []float32) {
 	softmax(scores)
 }
 
-func (c *classifier) Score(q *Query, columns [][]float32) {
+func (c *classifier) Score(q *query, columns [][]float32) {
 	if len(c.saved.Weights) == 0 || c.bounced && len(q.route) == 0 {
 		return
 	}
@@ -228,7 +228,7 @@ func (c *classifier) pull(x entry, expert int) float32 {
 
 func (c *classifier) State() any { return &c.saved }
 
-func (c *classifier) Restore(limits Limits) bool {
+func (c *classifier) Restore(limits limits) bool {
 	s := &c.saved
 	c.prepare()
 	return len(s.Activity) <= limits.Experts && !slices.ContainsFunc(s.Weights, func(row []weight) bool { return len(row) > rowWidth }) &&

@@ -18,8 +18,8 @@ const (
 	freshShare, staleShare, maxLag = 0.35, 0.06, 1500
 	// bareShare of the examples are text alone, as when someone types a question.
 	bareShare = 0.04
-	// tailRows stand for all the candidates after the short list.
-	tailRows = 12
+	// An example has a row for each on the short list, and tailRows that stand for all the other candidates.
+	shortlistSize, tailRows = 16, 12
 )
 
 // example is a ticket whose expert is known, ranked at an earlier moment.
@@ -100,7 +100,7 @@ func (x *example) filed(t *ticket.Ticket) ticket.Filed {
 }
 
 // sample keeps some of a scored query's rows.
-func (x *example) sample(q *Query) {
+func (x *example) sample(q *query) {
 	x.x = q.gather(x.choose(q))
 	for row := range x.priors {
 		x.priors[row] += priorOdds(x.x, row)
@@ -109,8 +109,8 @@ func (x *example) sample(q *Query) {
 
 // choose picks the newcomer, the short list and the resolver, and one from each of
 // a few ever longer stretches of the rest.
-func (x *example) choose(q *Query) []int32 {
-	head := min(len(q.order), ShortlistSize)
+func (x *example) choose(q *query) []int32 {
+	head := min(len(q.order), shortlistSize)
 	candidates := append([]int32{int32(q.newcomer())}, q.order[:head]...)
 	rest := q.order[head:]
 	if at := slices.Index(rest, int32(x.resolver)); at >= 0 {

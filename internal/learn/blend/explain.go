@@ -22,7 +22,7 @@ const (
 // explainer finds the reasons for one query's candidates.
 type explainer struct {
 	*Ranker
-	q *Query
+	q *query
 	// typical is the mean row of the leading candidates.
 	typical   []float32
 	groups    []string
@@ -30,7 +30,7 @@ type explainer struct {
 	spellings map[uint64]string
 }
 
-func (r *Ranker) explainer(q *Query) *explainer {
+func (r *Ranker) explainer(q *query) *explainer {
 	x := &explainer{Ranker: r, q: q, similar: r.neighbours.similar(q, similarShown), spellings: map[uint64]string{}}
 	(&parser{spellings: x.spellings}).parse(&q.Ticket)
 	leaders := q.order[:min(len(q.order), rivals)]
@@ -78,7 +78,7 @@ func (x *explainer) makeTypical(m kernel.Matrix, group string) {
 	var change float32
 	for c, column := range x.columns {
 		if column.Reason == group {
-			change += column.Prior * (x.typical[c] - row[c]) * truth(c < x.starts[x.builtIn])
+			change += column.Prior * (x.typical[c] - row[c])
 			row[c] = x.typical[c]
 		}
 	}
@@ -117,7 +117,7 @@ func (x *explainer) words(candidate int) []string {
 	return words
 }
 
-func saying(s string) func(*Query, float32) string { return func(*Query, float32) string { return s } }
+func saying(s string) func(*query, float32) string { return func(*query, float32) string { return s } }
 
 // sayShare puts a share between two phrases. One under 1% is no reason.
 func sayShare(before string, share float32, after string) string {

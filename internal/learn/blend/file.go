@@ -46,16 +46,7 @@ func (r *Ranker) MarshalBinary() ([]byte, error) {
 
 // Load reads what MarshalBinary wrote.
 func Load(data []byte) (learn.Ranker, error) {
-	r, err := LoadWith(data)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-// LoadWith reads a ranker that [TrainWith] made, into new signals of the same kinds.
-func LoadWith(data []byte, extra ...Signal) (*Ranker, error) {
-	r := newRanker(extra)
+	r := newRanker()
 	var names []string
 	parts, pieces := r.parts(&names), split(data)
 	if len(pieces) != len(parts) || state.Unmarshal(pieces[0], &names) != nil || !slices.Equal(names, r.columnNames()) {
@@ -66,13 +57,13 @@ func LoadWith(data []byte, extra ...Signal) (*Ranker, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	limits := Limits{Experts: len(r.ledger.Experts), Terms: len(r.ledger.Vocabulary.Tickets)}
-	restorers := []func(Limits) bool{r.ledger.restore}
+	sizes := limits{Experts: len(r.ledger.Experts), Terms: len(r.ledger.Vocabulary.Tickets)}
+	restorers := []func(limits) bool{r.ledger.restore}
 	for _, signal := range r.signals {
 		restorers = append(restorers, signal.Restore)
 	}
 	sound := make([]bool, len(restorers))
-	parallel.For(len(restorers), func(i int) { sound[i] = restorers[i](limits) })
+	parallel.For(len(restorers), func(i int) { sound[i] = restorers[i](sizes) })
 	if f := &r.fitted; slices.Contains(sound, false) ||
 		!f.New.restore(len(names)) || !f.Bounced.restore(len(names)) || !f.Calibration.sound() || len(f.Highest) != len(names) {
 		return nil, state.ErrInconsistent

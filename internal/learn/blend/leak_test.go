@@ -21,7 +21,7 @@ func asOf(history []ticket.Ticket, i int) []ticket.Ticket {
 	return known
 }
 
-// spy is a signal from outside the package. It fails a test that shows it a ticket's future,
+// spy is a signal that fails a test that shows it a ticket's future,
 // and scores by what it is given to know.
 type spy struct {
 	t       *testing.T
@@ -29,6 +29,14 @@ type spy struct {
 	latest  time.Time
 	heard   map[string]int // hops by ticket; -1 once resolved
 	saved   struct{ Events int }
+}
+
+func (s *spy) watch(history []ticket.Ticket) *blend.Ranker {
+	r, err := blend.TrainWatched(s.t.Context(), history, s)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return r
 }
 
 func (s *spy) Columns() []blend.Column   { return []blend.Column{{Name: "spy"}} }
@@ -56,8 +64,8 @@ func (s *spy) Score(q *blend.Query, columns [][]float32) {
 	if len(q.Ticket.Route) == 0 && !q.Ticket.Created.IsZero() && !s.latest.Before(q.Ticket.Created) {
 		s.t.Errorf("%s, filed at %v, is ranked after an event at %v", q.Ticket.ID, q.Ticket.Created, s.latest)
 	}
-	for _, expert := range q.Shortlist {
-		if s.answers[q.Ticket.ID] == q.Experts[expert] {
+	for expert, name := range q.Names() {
+		if s.answers[q.Ticket.ID] == name {
 			columns[0][expert] = 1
 		}
 	}
@@ -65,7 +73,7 @@ func (s *spy) Score(q *blend.Query, columns [][]float32) {
 
 func TestTheMixerIsTaughtOnlyWhatWasKnown(t *testing.T) {
 	watcher := &spy{t: t, heard: map[string]int{}}
-	train(t, madeUp(500), watcher)
+	watcher.watch(madeUp(500))
 	if watcher.saved.Events < 1000 {
 		t.Errorf("the spy heard %d events", watcher.saved.Events)
 	}
@@ -140,13 +148,13 @@ func TestShuffledResolversFallToTheBusiest(t *testing.T) {
 	}
 }
 
-func TestAnOutsideSignalIsWeighedAndSaved(t *testing.T) {
+func TestTheMixerFindsASignalWithNoPriorWeight(t *testing.T) {
 	history, answers := shuffled(900), map[string]string{}
 	for _, resolved := range history {
 		answers[resolved.ID] = resolved.Resolver
 	}
-	r := train(t, asOf(history, 700), &spy{t: t, answers: answers, heard: map[string]int{}})
-	if got := precision(reload(t, r, &spy{t: t, answers: answers}), history[700:]); got < 0.9 {
+	r := (&spy{t: t, answers: answers, heard: map[string]int{}}).watch(asOf(history, 700))
+	if got := precision(r, history[700:]); got < 0.9 {
 		t.Errorf("with the answers in hand, p@1 is %.3f", got)
 	}
 	if _, err := blend.Load(save(t, r)); err == nil {

@@ -89,7 +89,7 @@ func (l *ledger) record(key uint64, t *ticket.Ticket) []fact {
 }
 
 // events learns what is new about a ticket, and returns it for the signals to learn.
-func (l *ledger) events(key uint64, t *ticket.Ticket, d *document) []*Event {
+func (l *ledger) events(key uint64, t *ticket.Ticket, d *document) []*event {
 	facts := l.record(key, t)
 	if len(facts) == 0 {
 		return nil
@@ -100,9 +100,9 @@ func (l *ledger) events(key uint64, t *ticket.Ticket, d *document) []*Event {
 		l.Vocabulary.count(d)
 	}
 	vector := l.Vocabulary.weigh(d, l.Tick)
-	events := make([]*Event, len(facts))
+	events := make([]*event, len(facts))
 	for i, f := range facts {
-		e := &Event{Kind: f.kind, Ticket: t.AsFiled(), key: key, isNew: isNew && i == 0, route: l.route(t.Route[:f.hop])}
+		e := &event{Kind: f.kind, Ticket: t.AsFiled(), key: key, isNew: isNew && i == 0, route: l.route(t.Route[:f.hop])}
 		switch f.kind {
 		case ticket.WasResolved:
 			e.Expert, e.At, e.Text = l.enrol(t.Resolver, t), t.ResolvedAt(), t.Resolution
@@ -136,7 +136,7 @@ func (l *ledger) enrol(name string, t *ticket.Ticket) int {
 	return len(l.names) - 1
 }
 
-func (l *ledger) credit(e *Event) {
+func (l *ledger) credit(e *event) {
 	const kept = 0.998
 	expert := &l.Experts[e.Expert]
 	l.Newcomers, l.Resolutions = kept*l.Newcomers+truth(expert.Tickets == 0), kept*l.Resolutions+1
@@ -146,9 +146,9 @@ func (l *ledger) credit(e *Event) {
 	}
 }
 
-func (l *ledger) query(key uint64, t *ticket.Filed, d *document) *Query {
-	q := &Query{
-		Ticket: *t, Experts: l.names, key: key, isKnown: l.Facts.find(key) >= 0, latest: l.Latest,
+func (l *ledger) query(key uint64, t *ticket.Filed, d *document) *query {
+	q := &query{
+		Ticket: *t, names: l.names, key: key, isKnown: l.Facts.find(key) >= 0, latest: l.Latest,
 		hasWords:     len(d.groups[wordTerms]) > 0,
 		reading:      l.reading(l.Vocabulary.weigh(d, l.Tick), d, t.Reporter),
 		route:        l.route(t.Route[:min(len(t.Route), maxHops)]),
@@ -185,7 +185,7 @@ func (l *ledger) number(name string) int {
 	return -1
 }
 
-func (l *ledger) restore(limits Limits) bool {
+func (l *ledger) restore(limits limits) bool {
 	l.Facts.restore()
 	l.Vocabulary.Terms.restore()
 	l.Vocabulary.Tickets = roomy(l.Vocabulary.Tickets)

@@ -41,6 +41,6 @@ func (l *lessons) add(fresh lesson) []lesson {
 	return due
 }
 
-func (l *lessons) sound(limits Limits) bool {
+func (l *lessons) sound(limits limits) bool {
 	return l.Count >= 0 && len(l.Experts) == len(l.Entries) && allWithin(l.Experts, limits.Experts) && idsWithin(l.Entries, limits.Terms)
 }

@@ -18,11 +18,12 @@ func TestADamagedModelIsRefusedOrWorks(t *testing.T) {
 		for range 4 {
 			damaged[random.IntN(len(damaged))] = byte(random.Uint32())
 		}
-		r, err := blend.LoadWith(damaged)
+		loaded, err := blend.Load(damaged)
 		if err != nil {
 			refused++
 			continue
 		}
+		r := loaded.(*blend.Ranker)
 		r.Learn(history[30])
 		question := history[0].AsFiled()
 		question.Route = history[0].Route

@@ -18,14 +18,14 @@ type mentions struct {
 	}
 }
 
-func (m *mentions) Columns() []Column {
-	return []Column{
+func (m *mentions) Columns() []column {
+	return []column{
 		{Name: "named in the text", Prior: 0.5, Reason: "named", Say: saying("is named in the ticket")},
 		{Name: "named in a note", Prior: 2, Reason: "named in a note", Say: saying("is named in a note")},
 	}
 }
 
-func (m *mentions) Learn(e *Event) {
+func (m *mentions) Learn(e *event) {
 	if e.Expert < m.saved.Count {
 		return
 	}
@@ -43,7 +43,7 @@ func (m *mentions) Learn(e *Event) {
 	}
 }
 
-func (m *mentions) Score(q *Query, columns [][]float32) {
+func (m *mentions) Score(q *query, columns [][]float32) {
 	m.mark(q.Ticket.Title, columns[0])
 	m.mark(q.Ticket.Description, columns[0])
 	for _, hop := range q.Ticket.Route[:len(q.route)] {
@@ -73,7 +73,7 @@ func (m *mentions) mark(s string, column []float32) {
 
 func (m *mentions) State() any { return &m.saved }
 
-func (m *mentions) Restore(limits Limits) bool {
+func (m *mentions) Restore(limits limits) bool {
 	m.saved.Names.restore()
 	return len(m.saved.Experts) == len(m.saved.Names.Hashes) &&
 		allWithin(m.saved.Experts, limits.Experts)

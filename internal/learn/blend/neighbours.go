@@ -59,23 +59,23 @@ var ballots = [...]struct {
 	prior     float32
 }{{3, 2000, 0.5}, {2, 200, 1.3}, {4, 20000, 0}}
 
-func (n *neighbours) Columns() []Column {
-	var columns []Column
+func (n *neighbours) Columns() []column {
+	var columns []column
 	for _, b := range ballots {
-		columns = append(columns, Column{
+		columns = append(columns, column{
 			Name: fmt.Sprintf("similar: votes, %g", b.halfLife), Prior: b.prior, Reason: "similar tickets",
-			Say: func(_ *Query, value float32) string {
+			Say: func(_ *query, value float32) string {
 				return sayShare("resolved or now has", voteScale.share(value), "of the most similar tickets")
 			},
 		})
 	}
 	return append(columns,
-		Column{Name: "similar: their nearest", Prior: 1.1, Reason: "similar tickets"},
-		Column{Name: "similar: their nearest lately", Reason: "similar tickets"},
-		Column{Name: "similar: the nearest"})
+		column{Name: "similar: their nearest", Prior: 1.1, Reason: "similar tickets"},
+		column{Name: "similar: their nearest lately", Reason: "similar tickets"},
+		column{Name: "similar: the nearest"})
 }
 
-func (n *neighbours) Learn(e *Event) {
+func (n *neighbours) Learn(e *event) {
 	if e.isNew {
 		n.add(e)
 	}
@@ -95,7 +95,7 @@ func (n *neighbours) Learn(e *Event) {
 	}
 }
 
-func (n *neighbours) add(e *Event) {
+func (n *neighbours) add(e *event) {
 	s := &n.saved
 	slot := s.Count % archiveSize
 	s.Tickets = extended(s.Tickets, int(slot)+1)
@@ -140,7 +140,7 @@ func excerpt(s string) string {
 var similarityBuffers = sync.Pool{New: func() any { return new([]float32) }}
 
 // search sets each archived ticket's cosine with the query, the newest first, and returns the highest by words alone.
-func (n *neighbours) search(q *Query, buffer *[]float32) (similarities []float32, byWords float32) {
+func (n *neighbours) search(q *query, buffer *[]float32) (similarities []float32, byWords float32) {
 	similarities = kernel.Grow(*buffer, len(n.saved.Tickets))
 	*buffer = similarities
 	clear(similarities)
@@ -183,7 +183,7 @@ func (n *neighbours) aged(age int) *archived {
 	return &n.saved.Tickets[(int(n.saved.Count)-1-age)%archiveSize]
 }
 
-func (n *neighbours) Score(q *Query, columns [][]float32) {
+func (n *neighbours) Score(q *query, columns [][]float32) {
 	if len(n.saved.Tickets) == 0 {
 		return
 	}
@@ -223,7 +223,7 @@ func (n *neighbours) Score(q *Query, columns [][]float32) {
 }
 
 // similar lists, for each expert, the most similar of the tickets that they resolved and that voted.
-func (n *neighbours) similar(q *Query, count int) map[int][]learn.Similar {
+func (n *neighbours) similar(q *query, count int) map[int][]learn.Similar {
 	similarities, _ := n.search(q, new([]float32))
 	lists, least := map[int][]learn.Similar{}, leastLikeness*f32.Max(similarities)
 	for age, similarity := range similarities {
@@ -246,7 +246,7 @@ func (n *neighbours) similar(q *Query, count int) map[int][]learn.Similar {
 
 func (n *neighbours) State() any { return &n.saved }
 
-func (n *neighbours) Restore(limits Limits) bool {
+func (n *neighbours) Restore(limits limits) bool {
 	s := &n.saved
 	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) || len(s.Vectors) != len(s.Tickets) ||
 		slices.ContainsFunc(s.Tickets, func(t archived) bool { return !within(t.Expert, limits.Experts) }) ||

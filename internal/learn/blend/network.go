@@ -31,11 +31,11 @@ type network struct {
 
 type hiddenLayer [networkWidth]float32
 
-func (n *network) Columns() []Column {
-	return []Column{{Name: "network", Prior: 0.2, Reason: textReason}, {Name: "network: probability", Reason: textReason}}
+func (n *network) Columns() []column {
+	return []column{{Name: "network", Prior: 0.2, Reason: textReason}, {Name: "network: probability", Reason: textReason}}
 }
 
-func (n *network) Learn(e *Event) {
+func (n *network) Learn(e *event) {
 	s := &n.saved
 	for len(s.Experts) < e.experts*networkWidth {
 		const spread = 0.3
@@ -108,7 +108,7 @@ func (n *network) step(l lesson, importance float32) {
 	}
 }
 
-func (n *network) Score(q *Query, columns [][]float32) {
+func (n *network) Score(q *query, columns [][]float32) {
 	n.forward(q.entries, new(hiddenLayer), columns[1][:q.experts])
 	copy(columns[0], columns[1])
 	probabilityScale.apply(columns[0], 1)
@@ -116,7 +116,7 @@ func (n *network) Score(q *Query, columns [][]float32) {
 
 func (n *network) State() any { return &n.saved }
 
-func (n *network) Restore(limits Limits) bool {
+func (n *network) Restore(limits limits) bool {
 	n.saved.Terms = roomy(n.saved.Terms)
 	return len(n.saved.Experts) == limits.Experts*networkWidth && len(n.saved.Terms)%networkWidth == 0
 }

@@ -23,26 +23,26 @@ type record struct {
 	keptOwn, reported float32
 }
 
-func (p *people) Columns() []Column {
-	ago := func(what string) func(*Query, float32) string {
-		return func(_ *Query, value float32) string {
+func (p *people) Columns() []column {
+	ago := func(what string) func(*query, float32) string {
+		return func(_ *query, value float32) string {
 			if tickets := exp(10*(1-value)) - 1; tickets >= 1.5 {
 				return fmt.Sprintf("last %s %.0f tickets ago", what, tickets)
 			}
 			return "has just " + what
 		}
 	}
-	return []Column{
+	return []column{
 		{Name: "last resolved", Prior: 0.2, Reason: "presence", Say: ago("resolved one")},
 		{Name: "last assigned", Reason: "presence", Say: ago("received one")},
 		{Name: "last reported", Reason: "presence", Say: ago("reported one")},
 		{Name: "last seen, in hours", Reason: "presence"},
 		{Name: "first seen", Reason: "record"},
-		{Name: "resolved", Reason: "record", Say: func(_ *Query, value float32) string {
+		{Name: "resolved", Reason: "record", Say: func(_ *query, value float32) string {
 			return fmt.Sprintf("has resolved %.0f in all", exp(8*value)-1)
 		}},
 		{Name: "assigned", Reason: "record"},
-		{Name: "keeps", Prior: 0.5, Reason: "keeps", Say: func(_ *Query, value float32) string {
+		{Name: "keeps", Prior: 0.5, Reason: "keeps", Say: func(_ *query, value float32) string {
 			return sayShare("resolves about", value, "of the tickets that they are given")
 		}},
 		{Name: "is the reporter", Prior: 1.7, Reason: "own ticket", Say: saying("reported this ticket")},
@@ -50,7 +50,7 @@ func (p *people) Columns() []Column {
 	}
 }
 
-func (p *people) Learn(e *Event) {
+func (p *people) Learn(e *event) {
 	const memory = 0.98
 	records := extended(p.saved.Records, e.experts)
 	p.saved.Records = records
@@ -85,7 +85,7 @@ func (p *people) Learn(e *Event) {
 
 func hourOf(t time.Time) int32 { return int32(t.Unix() / 3600) }
 
-func (p *people) Score(q *Query, columns [][]float32) {
+func (p *people) Score(q *query, columns [][]float32) {
 	recency := func(then, now int32) float32 {
 		if then == 0 {
 			return 0
@@ -113,4 +113,4 @@ func (p *people) Score(q *Query, columns [][]float32) {
 
 func (p *people) State() any { return &p.saved }
 
-func (p *people) Restore(limits Limits) bool { return len(p.saved.Records) == limits.Experts }
+func (p *people) Restore(limits limits) bool { return len(p.saved.Records) == limits.Experts }

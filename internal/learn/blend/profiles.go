@@ -26,14 +26,14 @@ func (u *usage) at(tick int32) float32 { return u.count * faded(tick-u.tick, pro
 
 func (u *usage) add(tick int32, count float32) { u.count, u.tick = u.at(tick)+count, tick }
 
-func (p *profiles) Columns() []Column {
-	return []Column{
+func (p *profiles) Columns() []column {
+	return []column{
 		{Name: "profile: share", Prior: 0.6, Reason: "profile", Say: saying("the ticket's words are in their profile")},
 		{Name: "profile: notes", Prior: 1.5, Reason: "notes", Say: saying("the notes' words are in their profile")},
 	}
 }
 
-func (p *profiles) Learn(e *Event) {
+func (p *profiles) Learn(e *event) {
 	for _, word := range e.words {
 		p.add(word, e, 0.5)
 	}
@@ -45,7 +45,7 @@ func (p *profiles) Learn(e *Event) {
 	}
 }
 
-func (p *profiles) add(term int32, e *Event, count float32) {
+func (p *profiles) add(term int32, e *event, count float32) {
 	row := p.saved.Words.edit(term)
 	cells := *row
 	for i := range cells {
@@ -68,7 +68,7 @@ func (p *profiles) add(term int32, e *Event, count float32) {
 	cells[weakest] = fresh
 }
 
-func (p *profiles) Score(q *Query, columns [][]float32) {
+func (p *profiles) Score(q *query, columns [][]float32) {
 	share, notes := columns[0], columns[1]
 	var weights float32
 	for _, x := range q.single() {
@@ -85,7 +85,7 @@ func (p *profiles) Score(q *Query, columns [][]float32) {
 }
 
 // visit gives each expert's part of a term's uses, and returns the term's rarity.
-func (p *profiles) visit(term int32, q *Query, use func(expert int32, part, rarity float32)) float32 {
+func (p *profiles) visit(term int32, q *query, use func(expert int32, part, rarity float32)) float32 {
 	row := p.saved.Words.at(term)
 	if len(row) == 0 {
 		return 0
@@ -105,7 +105,7 @@ func (p *profiles) visit(term int32, q *Query, use func(expert int32, part, rari
 
 func (p *profiles) State() any { return &p.saved }
 
-func (p *profiles) Restore(limits Limits) bool {
+func (p *profiles) Restore(limits limits) bool {
 	for _, row := range p.saved.Words {
 		if len(row) > min(profileWidth, limits.Experts) {
 			return false

@@ -25,13 +25,10 @@ func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 	q := r.ledger.query(keyOf(&t), &t, d)
 	r.open(q)
 	defer q.close()
-	for signal := range r.builtIn {
+	for signal := range r.signals {
 		r.score(q, signal)
 	}
 	r.weigh(q)
-	for signal := r.builtIn; signal < len(r.signals); signal++ {
-		r.score(q, signal)
-	}
 	for c, column := range r.columns {
 		if column.Capped {
 			f32.Clamp(q.columns[c], q.columns[c], 0, r.fitted.Highest[c])
@@ -56,7 +53,7 @@ func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 }
 
 // mix gives the probabilities of the candidates in q.order, and then of a newcomer.
-func (r *Ranker) mix(q *Query) []float32 {
+func (r *Ranker) mix(q *query) []float32 {
 	named := len(q.order)
 	mixed := min(named, mixedCandidates)
 	odds := make([]float32, named+1)
@@ -82,7 +79,7 @@ func (r *Ranker) mix(q *Query) []float32 {
 }
 
 // demoteTried puts those who have had the ticket below the best of the others, however well its text fits them.
-func demoteTried(q *Query, odds []float32) {
+func demoteTried(q *query, odds []float32) {
 	isTried := func(place int) bool { return slices.Contains(q.route, q.order[place]) }
 	best, found := float32(0), false
 	for place, value := range odds {
@@ -97,16 +94,16 @@ func demoteTried(q *Query, odds []float32) {
 	}
 }
 
-func (r *Ranker) mixerFor(q *Query) *mixer {
+func (r *Ranker) mixerFor(q *query) *mixer {
 	if len(q.route) > 0 {
 		return &r.fitted.Bounced
 	}
 	return &r.fitted.New
 }
 
-func (q *Query) name(candidate int32) string {
+func (q *query) name(candidate int32) string {
 	if int(candidate) == q.stranger() {
 		return q.Ticket.Reporter
 	}
-	return q.Experts[candidate]
+	return q.names[candidate]
 }

@@ -33,8 +33,8 @@ type replay struct {
 
 // step is an event, or else a query.
 type step struct {
-	event   *Event
-	query   *Query
+	event   *event
+	query   *query
 	example *example
 }
 
@@ -123,7 +123,7 @@ func (p *replay) use(i int32) *document {
 	return d
 }
 
-func (p *replay) tell(events []*Event) {
+func (p *replay) tell(events []*event) {
 	for _, e := range events {
 		p.steps = append(p.steps, step{event: e})
 	}
@@ -170,22 +170,18 @@ func (p *replay) follow(steps []step) {
 			asked = append(asked, s)
 		}
 	}
-	advance := func(from, to int) {
-		parallel.For(to-from, func(i int) {
-			for _, s := range steps {
-				if s.event != nil {
-					p.signals[from+i].Learn(s.event)
-				} else {
-					p.score(s.query, from+i)
-				}
-			}
-		})
-	}
 	parallel.For(len(asked), func(i int) { p.open(asked[i].query) })
-	advance(0, p.builtIn)
-	parallel.For(len(asked), func(i int) { p.weigh(asked[i].query) })
-	advance(p.builtIn, len(p.signals))
+	parallel.For(len(p.signals), func(i int) {
+		for _, s := range steps {
+			if s.event != nil {
+				p.signals[i].Learn(s.event)
+			} else {
+				p.score(s.query, i)
+			}
+		}
+	})
 	parallel.For(len(asked), func(i int) {
+		p.weigh(asked[i].query)
 		asked[i].example.sample(asked[i].query)
 		asked[i].query.close()
 	})

@@ -18,13 +18,13 @@ type route struct {
 	}
 }
 
-func (r *route) Columns() []Column {
-	after := func(verb string) func(*Query, float32) string {
-		return func(q *Query, value float32) string {
+func (r *route) Columns() []column {
+	after := func(verb string) func(*query, float32) string {
+		return func(q *query, value float32) string {
 			return sayShare(verb, handoverScale.share(value), "of the tickets that "+q.Ticket.Route[len(q.route)-1].Expert+" passed on")
 		}
 	}
-	return []Column{
+	return []column{
 		{Name: "route: tried", Prior: -1.5, Reason: triedReason, Say: saying("has had this ticket and passed it on")},
 		{Name: "route: tried last", Prior: -1.5, Reason: triedReason},
 		{Name: "route: resolves after", Prior: 0.5, Reason: "handover", Say: after("resolved")},
@@ -34,7 +34,7 @@ func (r *route) Columns() []Column {
 	}
 }
 
-func (r *route) Learn(e *Event) {
+func (r *route) Learn(e *event) {
 	for _, from := range e.senders() {
 		switch {
 		case from < 0:
@@ -47,7 +47,7 @@ func (r *route) Learn(e *Event) {
 }
 
 // senders lists those who passed the ticket on: for a hop the last, and for a resolution all.
-func (e *Event) senders() []int32 {
+func (e *event) senders() []int32 {
 	before := e.route
 	for len(before) > 0 && int(before[len(before)-1]) == e.Expert {
 		if e.Kind != ticket.WasResolved {
@@ -84,7 +84,7 @@ func handOver(row *[]entry, to int32) {
 	}
 }
 
-func (r *route) Score(q *Query, columns [][]float32) {
+func (r *route) Score(q *query, columns [][]float32) {
 	if len(q.route) == 0 {
 		return
 	}
@@ -110,6 +110,6 @@ func (r *route) Score(q *Query, columns [][]float32) {
 
 func (r *route) State() any { return &r.saved }
 
-func (r *route) Restore(limits Limits) bool {
+func (r *route) Restore(limits limits) bool {
 	return idsWithin(r.saved.Resolvers, limits.Experts) && idsWithin(r.saved.Next, limits.Experts)
 }

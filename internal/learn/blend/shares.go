@@ -11,7 +11,7 @@ type shares struct {
 	context int
 	reason  string
 	// tickets names the tickets counted, for a reason's text.
-	tickets func(q *Query) string
+	tickets func(q *query) string
 	// halfLives are in tickets: the first in the context's own, the others in all.
 	halfLives [spans]float32
 	priors    [2][spans]float32
@@ -32,12 +32,12 @@ type tally struct {
 	counts    [2][spans]float32 // resolved, assigned
 }
 
-func newShares() []Signal {
-	say := func(format string, value func(*ticket.Filed) string) func(*Query) string {
-		return func(q *Query) string { return fmt.Sprintf(format, value(&q.Ticket)) }
+func newShares() []signal {
+	say := func(format string, value func(*ticket.Filed) string) func(*query) string {
+		return func(q *query) string { return fmt.Sprintf(format, value(&q.Ticket)) }
 	}
-	always := func(s string) func(*Query) string { return func(*Query) string { return s } }
-	return []Signal{
+	always := func(s string) func(*query) string { return func(*query) string { return s } }
+	return []signal{
 		&shares{
 			context: anyContext, reason: "activity", tickets: always("all recent tickets"),
 			halfLives: [spans]float32{30, 200, 1500}, priors: [2][spans]float32{{}, {0, 0.3, 0}}, scale: 0.001,
@@ -61,21 +61,21 @@ func newShares() []Signal {
 	}
 }
 
-func (s *shares) Columns() []Column {
-	var columns []Column
+func (s *shares) Columns() []column {
+	var columns []column
 	for stream, verb := range []string{"resolved", "was given"} {
 		for span := range spans {
-			column := Column{Name: fmt.Sprintf("%s: %s, %g", s.reason, verb, s.halfLives[span]), Prior: s.priors[stream][span], Reason: s.reason}
-			column.Say = func(q *Query, value float32) string {
+			column := column{Name: fmt.Sprintf("%s: %s, %g", s.reason, verb, s.halfLives[span]), Prior: s.priors[stream][span], Reason: s.reason}
+			column.Say = func(q *query, value float32) string {
 				return sayShare(verb, s.scale.share(value), "of "+s.tickets(q))
 			}
 			columns = append(columns, column)
 		}
 	}
-	return append(columns, Column{Name: s.reason + ": evidence"})
+	return append(columns, column{Name: s.reason + ": evidence"})
 }
 
-func (s *shares) Learn(e *Event) {
+func (s *shares) Learn(e *event) {
 	if e.Kind == ticket.WasNoted || e.contexts[s.context] == 0 {
 		return
 	}
@@ -115,7 +115,7 @@ func (s *shares) fade(t *tally, own, tick int32) (counts [2][spans]float32) {
 	return counts
 }
 
-func (s *shares) Score(q *Query, columns [][]float32) {
+func (s *shares) Score(q *query, columns [][]float32) {
 	row := s.saved.Rows.at(s.saved.Contexts.find(q.contexts[s.context]))
 	if len(row) == 0 {
 		return
@@ -138,7 +138,7 @@ func (s *shares) Score(q *Query, columns [][]float32) {
 
 func (s *shares) State() any { return &s.saved }
 
-func (s *shares) Restore(limits Limits) bool {
+func (s *shares) Restore(limits limits) bool {
 	s.saved.Contexts.restore()
 	return s.saved.Rows.all(func(t *tally) bool { return within(t.expert, limits.Experts) })
 }

@@ -6,26 +6,26 @@ import (
 	"github.com/firsthop/firsthop/ticket"
 )
 
-// Signal is one kind of evidence. It is told what happens, in order, and scores candidates from
+// signal is one kind of evidence. It is told what happens, in order, and scores candidates from
 // what it has been told. Score may be called concurrently with itself and with State, never with Learn.
-type Signal interface {
+type signal interface {
 	// Columns describes the numbers that Score gives for each candidate.
-	Columns() []Column
-	Learn(e *Event)
+	Columns() []column
+	Learn(e *event)
 	// Score fills in its columns, which start as zeros and have an entry for each of the query's
 	// candidates. Zero stands for no evidence, and about one for the strongest.
-	Score(q *Query, columns [][]float32)
+	Score(q *query, columns [][]float32)
 	// State points to the fields that a model file keeps.
 	State() any
 	// Restore is called once those fields are loaded. It reports whether they are sound.
-	Restore(limits Limits) bool
+	Restore(limits limits) bool
 }
 
-// Limits are the sizes that a loaded signal's indexes must stay below.
-type Limits struct{ Experts, Terms int }
+// limits are the sizes that a loaded signal's indexes must stay below.
+type limits struct{ Experts, Terms int }
 
-// Column is one number that the mixer reads.
-type Column struct {
+// column is one number that the mixer reads.
+type column struct {
 	// Name is unique in a model.
 	Name string
 	// Prior is the column's weight before the mixer has learned anything.
@@ -36,11 +36,11 @@ type Column struct {
 	Reason string
 	// Say puts a candidate's value, above zero, into words, or gives "".
 	// A reason is told by its first column that has something to say.
-	Say func(q *Query, value float32) string
+	Say func(q *query, value float32) string
 }
 
-// Event is a hop, note or resolution.
-type Event struct {
+// event is a hop, note or resolution.
+type event struct {
 	Kind ticket.EventKind
 	At   time.Time // zero if unknown
 	// Ticket has no route.
@@ -59,15 +59,11 @@ type Event struct {
 	rehearsals []lesson
 }
 
-// Query is a ticket to rank. Its candidates are the experts, then the reporter if they are none of
+// query is a ticket to rank. Its candidates are the experts, then the reporter if they are none of
 // those, then a stand-in for everyone else.
-type Query struct {
+type query struct {
 	Ticket ticket.Filed
-	// Experts holds their names, by number.
-	Experts []string
-	// Shortlist numbers the likeliest experts, for signals from outside the package: a costly one
-	// scores these alone.
-	Shortlist []int
+	names  []string // of the experts, by number
 
 	reading
 	key       uint64
@@ -95,6 +91,6 @@ type reading struct {
 	reporter int // the reporter's number as a candidate, or -1
 }
 
-func (q *Query) stranger() int   { return q.experts }
-func (q *Query) newcomer() int   { return q.experts + 1 }
-func (q *Query) candidates() int { return q.experts + 2 }
+func (q *query) stranger() int   { return q.experts }
+func (q *query) newcomer() int   { return q.experts + 1 }
+func (q *query) candidates() int { return q.experts + 2 }

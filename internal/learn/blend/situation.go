@@ -4,14 +4,14 @@ package blend
 // It favours no expert.
 type situation struct{}
 
-func (situation) Columns() []Column {
-	return []Column{
+func (situation) Columns() []column {
+	return []column{
 		{Name: "dated"}, {Name: "hours since the last event", Capped: true}, {Name: "words"}, {Name: "newcomers"},
 		{Name: "is unknown"}, {Name: "is the stand-in"},
 	}
 }
 
-func (situation) Score(q *Query, columns [][]float32) {
+func (situation) Score(q *query, columns [][]float32) {
 	if !q.Ticket.Created.IsZero() && !q.latest.IsZero() {
 		fill(columns[0], 1)
 		fill(columns[1], magnitude(4*float32(q.Ticket.Created.Sub(q.latest).Hours())))
@@ -22,6 +22,6 @@ func (situation) Score(q *Query, columns [][]float32) {
 	columns[5][q.newcomer()] = 1
 }
 
-func (situation) Learn(*Event)        {}
+func (situation) Learn(*event)        {}
 func (situation) State() any          { return &struct{}{} }
-func (situation) Restore(Limits) bool { return true }
+func (situation) Restore(limits) bool { return true }

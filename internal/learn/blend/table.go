@@ -10,12 +10,9 @@ import (
 	"github.com/firsthop/firsthop/internal/learn/kernel"
 )
 
-// ShortlistSize is the length of [Query.Shortlist], where there are as many experts.
-const ShortlistSize = 16
-
 // The last columns hold the probability that the signals' prior weights give: its logarithm,
 // which the mixer corrects, and itself.
-var priorColumns = []Column{{Name: "prior: log"}, {Name: "prior"}}
+var priorColumns = []column{{Name: "prior: log"}, {Name: "prior"}}
 
 // logUnit keeps the logarithm's column near the others' range.
 const logUnit = 8
@@ -23,7 +20,7 @@ const logUnit = 8
 var tables = sync.Pool{New: func() any { return new([]float32) }}
 
 // open gives a query its empty columns. Close it after use.
-func (r *Ranker) open(q *Query) {
+func (r *Ranker) open(q *query) {
 	size := q.candidates()
 	q.table = tables.Get().(*[]float32)
 	*q.table = kernel.Grow(*q.table, size*len(r.columns))
@@ -34,16 +31,16 @@ func (r *Ranker) open(q *Query) {
 	}
 }
 
-func (q *Query) close() { tables.Put(q.table) }
+func (q *query) close() { tables.Put(q.table) }
 
-func (r *Ranker) score(q *Query, signal int) {
+func (r *Ranker) score(q *query, signal int) {
 	r.signals[signal].Score(q, q.columns[r.starts[signal]:r.starts[signal+1]])
 }
 
-// weigh sets the prior columns from the built-in signals, and puts the candidates in their order.
-func (r *Ranker) weigh(q *Query) {
+// weigh sets the prior columns from the signals, and puts the candidates in their order.
+func (r *Ranker) weigh(q *query) {
 	logs, probabilities := q.columns[len(r.columns)-2], q.columns[len(r.columns)-1]
-	for c, column := range r.columns[:r.starts[r.builtIn]] {
+	for c, column := range r.columns {
 		if column.Prior != 0 {
 			f32.AddScaled(logs, column.Prior, q.columns[c])
 		}
@@ -64,14 +61,11 @@ func (r *Ranker) weigh(q *Query) {
 	q.order = make([]int32, named)
 	for place, key := range keys {
 		q.order[place] = int32(uint32(key))
-		if i := int(q.order[place]); place < ShortlistSize && i < q.experts {
-			q.Shortlist = append(q.Shortlist, i)
-		}
 	}
 }
 
 // gather returns the mixer's input: a row for each of the candidates.
-func (q *Query) gather(candidates []int32) kernel.Matrix {
+func (q *query) gather(candidates []int32) kernel.Matrix {
 	x := kernel.NewMatrix(len(candidates), len(q.columns))
 	for c, column := range q.columns {
 		for row, candidate := range candidates {

@@ -14,23 +14,20 @@ func Train(ctx context.Context, history []ticket.Ticket, options learn.Options) 
 	if err := options.SetParams(nil); err != nil {
 		return nil, err
 	}
-	r, err := TrainWith(ctx, history, options)
-	if err != nil {
+	r := newRanker()
+	if err := r.train(ctx, history, options); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// TrainWith is [Train] with further signals, which are given a [Query.Shortlist]. Their columns start
-// with no weight. One that was fitted beforehand must not have seen the tickets that it scores,
-// or the mixer will trust it too far.
-func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Options, extra ...Signal) (*Ranker, error) {
-	r, random := newRanker(extra), rand.New(rand.NewPCG(options.Seed, 0))
+func (r *Ranker) train(ctx context.Context, history []ticket.Ticket, options learn.Options) error {
+	random := rand.New(rand.NewPCG(options.Seed, 0))
 	timeline := ticket.Timeline(history)
 	filed, bounced := plan(history, timeline, random)
 	replay := replay{Ranker: r, history: history, timeline: timeline, waiting: inTimeOrder(filed, bounced)}
 	if err := replay.run(ctx, options.Progress); err != nil {
-		return nil, err
+		return err
 	}
 	const stage = "weighing the signals"
 	options.Progress.Report(stage, 0, 2)
@@ -44,7 +41,7 @@ func TrainWith(ctx context.Context, history []ticket.Ticket, options learn.Optio
 	r.fitted.Bounced = refined(ctx, &r.fitted.New, bounced, random)
 	r.ledger.describe(history)
 	options.Progress.Report(stage, 2, 2)
-	return r, ctx.Err()
+	return ctx.Err()
 }
 
 // refined adds to a mixer what the examples teach beyond it.
@@ -61,7 +58,7 @@ func refined(ctx context.Context, base *mixer, examples []*example, random *rand
 	return merged(1, base, &beyond)
 }
 
-func highest(examples []*example, columns []Column) []float32 {
+func highest(examples []*example, columns []column) []float32 {
 	values := make([]float32, len(columns))
 	for c, column := range columns {
 		if !column.Capped {
