@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/url"
 	"runtime"
 	"slices"
@@ -40,6 +41,9 @@ func drive(ctx context.Context, s *servicetest.Service, route string, bodies [][
 	began := time.Now()
 	for c := range each {
 		clients.Go(func() {
+			own := &line{}
+			defer own.close()
+			s := &servicetest.Service{URL: s.URL, Client: &http.Client{Transport: own}}
 			for ctx.Err() == nil {
 				n, due := sent.Add(1), time.Now()
 				if rate > 0 {
