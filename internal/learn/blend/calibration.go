@@ -15,7 +15,7 @@ const (
 	// wide because tickets come in bursts, desks drift, and the threshold is the best of many tries.
 	margin = 3
 	// strangeShare of the history's own tickets count as unfamiliar, and none that is as similar as surelyFamiliar.
-	strangeShare, surelyFamiliar = 0.02, 0.25
+	strangeShare, surelyFamiliar = 0.1, 0.25
 )
 
 // calibration is how the first choices fared on tickets that neither the signals nor the mixer had learned.

@@ -171,27 +171,11 @@ func weakest(row []weight) *weight {
 }
 
 func (c *classifier) sum(entries []entry, scores []float32) {
-	// Rows lie far apart in memory. Fetching several before using any lets the waits overlap.
-	var fetched [32][]weight
-	var firsts [len(fetched)]weight
-	for some := range slices.Chunk(entries, len(fetched)) {
-		for i, x := range some {
-			fetched[i] = c.saved.Weights.at(x.id)
-		}
-		for i, row := range fetched[:len(some)] {
-			if len(row) > 0 {
-				firsts[i] = row[0]
-			}
-		}
-		for i, row := range fetched[:len(some)] {
-			if len(row) == 0 {
-				continue
-			}
-			x := some[i].weight
-			scores[firsts[i].expert] += x * firsts[i].value
-			for j := 1; j < len(row); j++ {
-				scores[row[j].expert] += x * row[j].value
-			}
+	c.saved.Weights.fetch(entries)
+	for _, x := range entries {
+		row := c.saved.Weights.at(x.id)
+		for i := range row {
+			scores[row[i].expert] += x.weight * row[i].value
 		}
 	}
 }
@@ -208,9 +192,7 @@ func (c *classifier) Score(q *query, columns [][]float32) {
 	}
 	scaled, probabilities, sums := columns[0][:q.experts], columns[1][:q.experts], columns[2][:q.experts]
 	c.sum(c.terms(&q.vector), probabilities)
-	for i, sum := range probabilities {
-		sums[i] = sum / 8
-	}
+	f32.Scale(sums, probabilities, 1.0/8)
 	c.predict(probabilities)
 	copy(scaled, probabilities)
 	probabilityScale.apply(scaled, 1)

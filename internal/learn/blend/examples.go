@@ -101,7 +101,7 @@ func (x *example) filed(t *ticket.Ticket) ticket.Filed {
 
 // sample keeps some of a scored query's rows.
 func (x *example) sample(q *query) {
-	x.x = q.gather(x.choose(q))
+	x.x = q.gather(x.choose(q), new(kernel.Matrix))
 	for row := range x.priors {
 		x.priors[row] += priorOdds(x.x, row)
 	}

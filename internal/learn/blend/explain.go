@@ -55,7 +55,7 @@ func (x *explainer) reasons(candidate int) *learn.Reasons {
 // weights scores the candidate again for each group of columns, with that group made typical.
 // What the score loses is the group's weight.
 func (x *explainer) weights(candidate int) []learn.Signal {
-	rows := x.q.gather(slices.Repeat([]int32{int32(candidate)}, len(x.groups)+1))
+	rows := x.q.gather(slices.Repeat([]int32{int32(candidate)}, len(x.groups)+1), new(kernel.Matrix))
 	for i, group := range x.groups {
 		x.makeTypical(rows.RowRange(i, i+1), group)
 	}

@@ -8,10 +8,10 @@ import (
 
 // faded is what remains of one after age, to about 0.01%. It is several times faster than [math.Exp2].
 func faded(age int32, halfLife float32) float32 {
-	x := min(max(float32(age), 0)/halfLife, 60)
-	whole := uint32(x)
+	x := float32(max(age, 0)) / halfLife
+	whole := int32(x)
 	x -= float32(whole)
-	return math.Float32frombits((127-whole)<<23) * (1 + x*(-0.69159+x*(0.23118-0.03959*x)))
+	return math.Float32frombits(uint32(127-min(whole, 60))<<23) * (1 + x*(-0.69159+x*(0.23118-0.03959*x)))
 }
 
 func log(x float32) float32  { return float32(math.Log(float64(x))) }

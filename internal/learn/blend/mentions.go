@@ -15,6 +15,7 @@ type mentions struct {
 		Names   index
 		Experts []int32 // by name
 		Count   int     // of the experts whose names are in
+		Longest int     // of the names, in words
 	}
 }
 
@@ -32,14 +33,16 @@ func (m *mentions) Learn(e *event) {
 	m.saved.Count = e.Expert + 1
 	name, _, _ := strings.Cut(e.Name, "@")
 	var key uint64
+	words := 0
 	for token := range text.Tokens(name) {
-		key = join(key, hash(0, token.Word))
+		key, words = join(key, hash(0, token.Word)), words+1
 	}
 	if key == 0 || text.IsStopWord(text.Fold(name)) {
 		return
 	}
 	if _, isNew := m.saved.Names.add(key); isNew {
 		m.saved.Experts = append(m.saved.Experts, int32(e.Expert))
+		m.saved.Longest = max(m.saved.Longest, min(words, longestName))
 	}
 }
 
@@ -62,7 +65,7 @@ func (m *mentions) mark(s string, column []float32) {
 		copy(keys[1:], keys[:])
 		keys[0] = 0
 		word := hash(0, token.Word)
-		for i := range keys {
+		for i := range m.saved.Longest {
 			keys[i] = join(keys[i], word)
 			if place := m.saved.Names.find(keys[i]); place >= 0 {
 				column[m.saved.Experts[place]] = 1
@@ -75,6 +78,6 @@ func (m *mentions) State() any { return &m.saved }
 
 func (m *mentions) Restore(limits limits) bool {
 	m.saved.Names.restore()
-	return len(m.saved.Experts) == len(m.saved.Names.Hashes) &&
+	return m.saved.Longest <= longestName && len(m.saved.Experts) == len(m.saved.Names.Hashes) &&
 		allWithin(m.saved.Experts, limits.Experts)
 }

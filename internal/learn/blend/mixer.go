@@ -3,6 +3,7 @@ package blend
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tphakala/simd/f32"
 
@@ -36,10 +37,14 @@ func (m *mixer) restore(columns int) bool {
 
 func (m *mixer) pack() { m.packed.Pack(kernel.View(m.Hidden, len(m.Linear), len(m.Bias))) }
 
+var hiddenLayers = sync.Pool{New: func() any { return new(kernel.Matrix) }}
+
 // score sets the log-odds of each row of x.
 func (m *mixer) score(x kernel.Matrix, odds []float32) {
 	const block = 48
-	hidden := kernel.NewMatrix(min(block, x.Rows), len(m.Bias))
+	buffer := hiddenLayers.Get().(*kernel.Matrix)
+	defer hiddenLayers.Put(buffer)
+	hidden := buffer.Resize(min(block, x.Rows), len(m.Bias))
 	for from := 0; from < x.Rows; from += block {
 		to := min(from+block, x.Rows)
 		m.correct(x.RowRange(from, to), hidden.RowRange(0, to-from), odds[from:to])

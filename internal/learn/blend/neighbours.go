@@ -144,13 +144,12 @@ func (n *neighbours) search(q *query, buffer *[]float32) (similarities []float32
 	similarities = kernel.Grow(*buffer, len(n.saved.Tickets))
 	*buffer = similarities
 	clear(similarities)
+	n.postings.fetch(q.single())
 	newest, depth := n.saved.Count-1, n.depth(q.single())
 	add := func(entries []entry) {
 		for _, x := range entries {
-			row, weight := n.postings.at(x.id), x.weight/q.length
-			for _, p := range row[max(0, len(row)-depth):] {
-				similarities[newest-p.ticket] += weight * p.weight
-			}
+			row := n.postings.at(x.id)
+			spread(similarities, row[max(0, len(row)-depth):], newest, x.weight/q.length)
 		}
 	}
 	add(q.words())
@@ -160,6 +159,27 @@ func (n *neighbours) search(q *query, buffer *[]float32) (similarities []float32
 	byWords = f32.Max(similarities) * q.length * q.length
 	add(q.single()[len(q.words()):])
 	return similarities, byWords
+}
+
+// spread is the search's inner loop. It stands alone so that its variables stay in registers.
+//
+//go:noinline
+func spread(similarities []float32, row []posting, newest int32, weight float32) {
+	for _, p := range row {
+		similarities[newest-p.ticket] += weight * p.weight
+	}
+}
+
+// nextAbove is the first place, from a given one on, whose value is at least least; or else the length.
+//
+//go:noinline
+func nextAbove(values []float32, from int, least float32) int {
+	for i, value := range values[from:] {
+		if value >= least {
+			return from + i
+		}
+	}
+	return len(values)
 }
 
 // depth is the most postings that may be read of each term, within the budget.
@@ -197,11 +217,9 @@ func (n *neighbours) Score(q *query, columns [][]float32) {
 	}
 	theirNearest, lately := columns[len(ballots)], columns[len(ballots)+1]
 	var totals [len(ballots)]float32
-	for age, similarity := range similarities {
-		if similarity < leastLikeness*nearest {
-			continue
-		}
-		t := n.aged(age)
+	least := leastLikeness * nearest
+	for age := nextAbove(similarities, 0, least); age < len(similarities); age = nextAbove(similarities, age+1, least) {
+		t, similarity := n.aged(age), similarities[age]
 		var powers [5]float32
 		powers[0] = similarity / nearest
 		for i := range len(powers) - 1 {

@@ -1,6 +1,8 @@
 package blend
 
 import (
+	"runtime"
+
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
@@ -62,6 +64,13 @@ func (n *network) term(id int32) []float32 {
 }
 
 func (n *network) forward(entries []entry, hidden *hiddenLayer, probabilities []float32) {
+	var fetched uint32 // as [rows.fetch] does
+	for _, x := range entries {
+		if vector := asWords(n.term(x.id)); len(vector) > 0 {
+			fetched += vector[0] + vector[networkWidth-1]
+		}
+	}
+	runtime.KeepAlive(fetched)
 	fill(hidden[:], 0.1)
 	for _, x := range entries {
 		f32.AddScaled(hidden[:], x.weight, n.term(x.id))

@@ -71,22 +71,21 @@ func (p *profiles) add(term int32, e *event, count float32) {
 func (p *profiles) Score(q *query, columns [][]float32) {
 	share, notes := columns[0], columns[1]
 	var weights float32
+	p.saved.Words.fetch(q.single())
 	for _, x := range q.single() {
-		weights += x.weight * p.visit(x.id, q, func(expert int32, part, rarity float32) {
-			share[expert] += x.weight * rarity * part
-		})
+		weights += p.divide(x, q, share)
 	}
 	profileScale.apply(share, weights+0.1)
 	weights = 0
 	for _, word := range q.noteWords {
-		weights += p.visit(word, q, func(expert int32, part, rarity float32) { notes[expert] += rarity * part })
+		weights += p.divide(entry{word, 1}, q, notes)
 	}
 	profileScale.apply(notes, weights+1)
 }
 
-// visit gives each expert's part of a term's uses, and returns the term's rarity.
-func (p *profiles) visit(term int32, q *query, use func(expert int32, part, rarity float32)) float32 {
-	row := p.saved.Words.at(term)
+// divide shares a term's weight, times its rarity, among the experts by their uses of it, and returns that amount.
+func (p *profiles) divide(x entry, q *query, column []float32) float32 {
+	row := p.saved.Words.at(x.id)
 	if len(row) == 0 {
 		return 0
 	}
@@ -96,11 +95,12 @@ func (p *profiles) visit(term int32, q *query, use func(expert int32, part, rari
 		counts[i] = row[i].at(q.tick)
 		total += counts[i]
 	}
-	rarity := roughLog(float32(1+min(q.experts, 2*profileWidth)) / float32(len(row)))
+	amount := x.weight * roughLog(float32(1+min(q.experts, 2*profileWidth))/float32(len(row)))
+	each := amount / total
 	for i := range row {
-		use(row[i].expert, counts[i]/total, rarity)
+		column[row[i].expert] += each * counts[i]
 	}
-	return rarity
+	return amount
 }
 
 func (p *profiles) State() any { return &p.saved }

@@ -9,12 +9,8 @@ import (
 	"github.com/firsthop/firsthop/ticket"
 )
 
-const (
-	// mixedCandidates is how many candidates the mixer scores. The rest keep their prior order.
-	mixedCandidates = 640
-	// enoughBounces is how many it takes to learn when a ticket comes back to someone who had it.
-	enoughBounces = 200
-)
+// enoughBounces is how many it takes to learn when a ticket comes back to someone who had it.
+const enoughBounces = 200
 
 // Rank implements [learn.Ranker]. Where reporters often become experts, it may name the ticket's
 // reporter though [Ranker.Experts] does not list them yet.
@@ -54,25 +50,9 @@ func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 
 // mix gives the probabilities of the candidates in q.order, and then of a newcomer.
 func (r *Ranker) mix(q *query) []float32 {
-	named := len(q.order)
-	mixed := min(named, mixedCandidates)
-	odds := make([]float32, named+1)
-	r.mixerFor(q).score(q.gather(append(q.order[:mixed:mixed], int32(q.newcomer()))), odds[:mixed+1])
-	odds[named] = odds[mixed]
-	if mixed < named {
-		// The rest fall away from the mean of the last few as their priors do.
-		const few = 32
-		var shift float32
-		logs := q.columns[len(q.columns)-2]
-		for place := mixed - few; place < mixed; place++ {
-			shift += (odds[place] - logUnit*logs[q.order[place]]) / few
-		}
-		for place := mixed; place < named; place++ {
-			odds[place] = logUnit*logs[q.order[place]] + shift
-		}
-	}
+	odds := r.mixerFor(q).odds(q)
 	if len(q.route) > 0 && r.fitted.Bounces < enoughBounces {
-		demoteTried(q, odds[:named])
+		demoteTried(q, odds[:len(q.order)])
 	}
 	softmax(odds)
 	return odds

@@ -2,6 +2,7 @@ package blend
 
 import (
 	"encoding/binary"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -18,6 +19,21 @@ func (r rows[Cell]) at(i int32) []Cell {
 		return r[i]
 	}
 	return nil
+}
+
+// fetch brings the entries' rows into the cache. They lie far apart in memory, and
+// asking for all before using any lets the waits overlap.
+func (r rows[Cell]) fetch(entries []entry) {
+	var sum uint32
+	for _, x := range entries {
+		sum += uint32(len(r.at(x.id)))
+	}
+	for _, x := range entries {
+		if words := asWords(r.at(x.id)); len(words) > 0 {
+			sum += words[0] + words[len(words)/3] + words[2*len(words)/3] + words[len(words)-1]
+		}
+	}
+	runtime.KeepAlive(sum)
 }
 
 // edit makes room for row i.
@@ -80,35 +96,6 @@ func (r *rows[Cell]) UnmarshalBinary(data []byte) error {
 
 func asWords[Cell any](cells []Cell) []uint32 {
 	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells)*int(unsafe.Sizeof(*new(Cell)))/4)
-}
-
-// index numbers hashes in the order in which they were added.
-type index struct {
-	Hashes state.Array[uint64]
-	places map[uint64]int32
-}
-
-// find gives -1 for a hash that was never added.
-func (x *index) find(hash uint64) int32 { return x.places[hash] - 1 }
-
-func (x *index) add(hash uint64) (place int32, isNew bool) {
-	if place := x.find(hash); place >= 0 {
-		return place, false
-	}
-	if x.places == nil {
-		x.places = map[uint64]int32{}
-	}
-	x.Hashes = append(x.Hashes, hash)
-	x.places[hash] = int32(len(x.Hashes))
-	return int32(len(x.Hashes) - 1), true
-}
-
-func (x *index) restore() {
-	x.Hashes = roomy(x.Hashes)
-	x.places = make(map[uint64]int32, len(x.Hashes))
-	for i, hash := range x.Hashes {
-		x.places[hash] = int32(i + 1)
-	}
 }
 
 // roomy gives a loaded table room to grow, so that the first tickets learned do not pay for a copy of it.

@@ -32,6 +32,14 @@ type tally struct {
 	counts    [2][spans]float32 // resolved, assigned
 }
 
+// age is by the clock of a span's half-life.
+func (t *tally) age(span int, own, tick int32) int32 {
+	if span == 0 {
+		return own - t.own
+	}
+	return tick - t.tick
+}
+
 func newShares() []signal {
 	say := func(format string, value func(*ticket.Filed) string) func(*query) string {
 		return func(q *query) string { return fmt.Sprintf(format, value(&q.Ticket)) }
@@ -102,15 +110,13 @@ func (s *shares) Learn(e *event) {
 }
 
 func (s *shares) fade(t *tally, own, tick int32) (counts [2][spans]float32) {
-	age := own - t.own
 	for span, halfLife := range s.halfLives {
-		left := faded(age, halfLife)
+		left := faded(t.age(span, own, tick), halfLife)
 		for stream := range counts {
 			if count := left * t.counts[stream][span]; count > 1e-9 {
 				counts[stream][span] = count
 			}
 		}
-		age = tick - t.tick
 	}
 	return counts
 }
@@ -121,13 +127,17 @@ func (s *shares) Score(q *query, columns [][]float32) {
 		return
 	}
 	var totals [2 * spans]float32
-	for i := range row {
-		for stream, counts := range s.fade(&row[i], row[0].own, q.tick) {
-			for span, count := range counts {
-				columns[stream*spans+span][row[i].expert] = count
-				totals[stream*spans+span] += count
-			}
+	for span, halfLife := range s.halfLives {
+		resolved, given := columns[span], columns[spans+span]
+		var allResolved, allGiven float32
+		for i := range row {
+			t := &row[i]
+			left := faded(t.age(span, row[0].own, q.tick), halfLife)
+			a, b := left*t.counts[0][span], left*t.counts[1][span]
+			resolved[t.expert], given[t.expert] = a, b
+			allResolved, allGiven = allResolved+a, allGiven+b
 		}
+		totals[span], totals[spans+span] = allResolved, allGiven
 	}
 	for c, total := range totals {
 		const doubt = 0.5 // one ticket does not make a rule

@@ -2,7 +2,6 @@ package blend
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/tphakala/simd/f32"
@@ -51,25 +50,45 @@ func (r *Ranker) weigh(q *query) {
 	f32.Affine(logs, logs, 1.0/logUnit, (log(1-q.newcomerRate)-total)/logUnit)
 	f32.Scale(probabilities, probabilities, 1-q.newcomerRate)
 	logs[q.newcomer()], probabilities[q.newcomer()] = log(q.newcomerRate)/logUnit, q.newcomerRate
-
-	// Sorting integers is several times faster than sorting by a comparison.
-	keys := make([]uint64, named)
-	for i := range keys {
-		keys[i] = uint64(math.Float32bits(1-logs[i]))<<32 | uint64(i)
-	}
-	slices.Sort(keys)
-	q.order = make([]int32, named)
-	for place, key := range keys {
-		q.order[place] = int32(uint32(key))
-	}
+	q.order = descending(logs[:named])
 }
 
-// gather returns the mixer's input: a row for each of the candidates.
-func (q *query) gather(candidates []int32) kernel.Matrix {
-	x := kernel.NewMatrix(len(candidates), len(q.columns))
-	for c, column := range q.columns {
-		for row, candidate := range candidates {
-			x.Data[row*x.RowStride+c] = column[candidate]
+// descending orders the indexes of values below 1, equal ones by index. It is a radix sort,
+// which is several times faster here than one that compares.
+func descending(values []float32) []int32 {
+	order, spare := make([]int32, len(values)), make([]int32, len(values))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	for shift := 0; shift < 32; shift += 8 {
+		digit := func(i int32) uint8 { return uint8(math.Float32bits(1-values[i]) >> shift) }
+		var places [256]int32
+		for _, i := range order {
+			places[digit(i)]++
+		}
+		var before int32
+		for d, count := range &places {
+			places[d], before = before, before+count
+		}
+		for _, i := range order {
+			d := digit(i)
+			spare[places[d]] = i
+			places[d]++
+		}
+		order, spare = spare, order
+	}
+	return order
+}
+
+// gather makes the mixer's input in buffer: a row for each of the candidates.
+func (q *query) gather(candidates []int32, buffer *kernel.Matrix) kernel.Matrix {
+	x := buffer.Resize(len(candidates), len(q.columns))
+	table, size := *q.table, q.candidates()
+	for i, candidate := range candidates {
+		row, at := x.Row(i), int(candidate)
+		for c := range row {
+			row[c] = table[at]
+			at += size
 		}
 	}
 	return x

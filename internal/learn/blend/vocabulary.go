@@ -52,9 +52,10 @@ func (v *vector) brief() []entry {
 
 func (v *vocabulary) count(d *document) {
 	for group, terms := range d.groups {
+		v.Terms.findAll(terms)
 		for i := range terms {
 			t := &terms[i]
-			if v.find(t) < 0 && (group == labelTerms || v.admits(t.hash)) {
+			if t.id < 0 && (group == labelTerms || v.admits(t.hash)) {
 				t.id = v.add(t.hash)
 			}
 			if t.id >= 0 {
@@ -76,15 +77,8 @@ func (v *vocabulary) meet(words []uint64) []int32 {
 
 func (v *vocabulary) add(hash uint64) int32 {
 	id, _ := v.Terms.add(hash)
-	v.Tickets = append(v.Tickets, 0)
+	v.Tickets = extended(v.Tickets, int(id)+1)
 	return id
-}
-
-func (v *vocabulary) find(t *term) int32 {
-	if t.id < 0 {
-		t.id = v.Terms.find(t.hash)
-	}
-	return t.id
 }
 
 func (v *vocabulary) admits(hash uint64) bool {
@@ -108,14 +102,15 @@ func (v *vocabulary) weigh(d *document, tickets int32) vector {
 	result := vector{entries: make([]entry, 0, size)}
 	highest := roughLog(float32(tickets) + 2)
 	for group, terms := range d.groups {
+		v.Terms.findAll(terms)
 		from, squares := len(result.entries), float32(0)
 		for i := range terms {
 			t := &terms[i]
-			id, seen := v.find(t), int32(1)
+			id, seen := t.id, int32(1)
 			if id >= 0 {
 				seen = max(1, v.Tickets[id])
 			}
-			weight := roughLog(1+t.weight) * (1 + max(0, highest-roughLog(float32(seen)+1)))
+			weight := roughLog(1+t.weight) * (1 + highest - roughLog(float32(min(seen, tickets+1))+1))
 			squares += weight * weight
 			if id >= 0 {
 				result.entries = append(result.entries, entry{id, weight})
