@@ -119,6 +119,22 @@ func TestWritesThatGoWrong(t *testing.T) {
 	})
 }
 
+func TestARefusedWriteDoesNotCountAsMade(t *testing.T) {
+	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
+		client := must(connect.NewClient(s.Config()))
+		issue := must(client.Read(t.Context(), s.File("vpn", "")))
+		s.Set(trackertest.Faults{Revoked: true, Intercept: func(r *http.Request, done bool) bool {
+			if done {
+				t.Errorf("%s %s is said to have taken effect", r.Method, r.URL.Path)
+			}
+			return false
+		}})
+		if client.Note(t.Context(), issue, "text") == nil {
+			t.Error("the write was not refused")
+		}
+	})
+}
+
 func TestUndo(t *testing.T) {
 	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
 		c := following(s, true)
@@ -172,7 +188,7 @@ func TestServiceNowGroups(t *testing.T) {
 func TestATimeOutMovesOnOnlyFromTheIdle(t *testing.T) {
 	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
 		f, _ := writing(t, s, following(s, true))
-		check(t, f.Desk.SetPolicy(t.Context(), admin, map[string]any{"go_on": true, "timeout": "3s", "max_hops": 2}))
+		check(t, f.Desk.SetPolicy(t.Context(), admin, map[string]any{"go_on": true, "timeout": "12s", "max_hops": 2})) // ana must get to comment before it
 		idle, busy := s.File("vpn", ""), s.File("vpn", "")
 		eventually(t, "ana has it", func() bool { return s.Written(busy).Holder == "ana" })
 		s.Comment(busy, "ana", "Looking.")

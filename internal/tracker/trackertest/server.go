@@ -55,7 +55,8 @@ type Faults struct {
 	Limited time.Time
 	// Elsewhere is an address that next-page links and redirects lead to.
 	Elsewhere string
-	// Intercept is called before each request, and with done set after it has taken effect. True drops the connection.
+	// Intercept is called before each request, and with done set after it has taken effect, which one that
+	// is refused has not: a write may meet an expired token at any time. True drops the connection.
 	Intercept func(r *http.Request, done bool) (drop bool)
 }
 
@@ -128,7 +129,7 @@ func (s *Server) serve(api http.Handler, w http.ResponseWriter, r *http.Request)
 	}
 	answer := httptest.NewRecorder()
 	s.answer(api, answer, r)
-	if intercept != nil && intercept(r, true) {
+	if intercept != nil && answer.Code < http.StatusBadRequest && intercept(r, true) {
 		panic(http.ErrAbortHandler)
 	}
 	maps.Copy(w.Header(), answer.Header())
