@@ -46,7 +46,7 @@ and a link that signs in with it, unless FIRSTHOP_ADMIN_TOKEN sets one.`,
 	cmd.Flags().StringVar(&o.listen, "listen", "", "the `address` to listen on (default \""+config.Default().Listen+"\")")
 	cmd.Flags().StringVar(&o.tls.Cert, "tls-cert", "", "serve HTTPS with this certificate `file`")
 	cmd.Flags().StringVar(&o.tls.Key, "tls-key", "", "the certificate's key `file`")
-	cmd.Flags().BoolVar(&o.demo, "demo", false, "start on a made-up desk, which is thrown away unless --data or --database is given")
+	cmd.Flags().BoolVar(&o.demo, "demo", false, "start without connections on a made-up desk, which is thrown away unless --data or --database is given")
 	return cmd
 }
 
@@ -58,6 +58,9 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 	c.Listen, c.TLS = cmp.Or(o.listen, c.Listen), cmp.Or(o.tls, c.TLS)
 	if err := c.Check(); err != nil {
 		return fmt.Errorf("%w: %w", errUsage, err)
+	}
+	if o.demo { // made-up tickets must reach no real chat or tracker
+		c.Connections = nil
 	}
 	if o.demo && o.desk.data == "" && o.desk.database == "" {
 		if c.Data, err = os.MkdirTemp("", "firsthop-demo"); err != nil {

@@ -54,7 +54,7 @@ func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 	}
 }
 
-func TestTheDemoOverTLS(t *testing.T) {
+func TestTheDemoServesTLSAndHasNoConnections(t *testing.T) {
 	t.Parallel()
 	lender := httptest.NewTLSServer(http.NotFoundHandler()) // for its certificate, and a client that trusts it
 	defer lender.Close()
@@ -63,12 +63,18 @@ func TestTheDemoOverTLS(t *testing.T) {
 	both := filepath.Join(t.TempDir(), "tls.pem")
 	succeeds(t, os.WriteFile(both, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
-	s := serve(t, "firsthop", "serve", "--demo", "--tls-cert", both, "--tls-key", both)
+	chat := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the demo sent a message") }))
+	defer chat.Close()
+	file := writeFile(t, "firsthop.yaml", "connections: {slack: {webhook_url: {file: %q}, suggestions: true}}", writeFile(t, "slack", "%s", chat.URL))
+	s := serve(t, "firsthop", "serve", "--demo", "--config", file, "--tls-cert", both, "--tls-key", both)
 	s.Client = lender.Client()
 	var status desk.Status
 	succeeds(t, s.Call(t.Context(), "GET /v1/status", nil, &status))
 	if !strings.HasPrefix(s.URL, "https://") || status.Model == 0 || status.Open["waiting"] == 0 || status.Decided == 0 {
 		t.Errorf("%s has the status %+v", s.URL, status)
+	}
+	if listed := fetch(t, s, "/v1/connections"); strings.Contains(listed, "slack") {
+		t.Errorf("the demo has the connections %s", listed)
 	}
 	_, err = s.Stop()
 	succeeds(t, err)
