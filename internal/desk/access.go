@@ -62,9 +62,10 @@ func (c Caller) cleared(secretTeams []string) bool {
 // sees reports whether a ticket is not confidential to the caller.
 func (s *settings) sees(who Caller, r *store.Record) bool { return who.cleared(s.secrets(&r.Case)) }
 
-// secrets also knows the teams of someone who is forgotten, but not yet erased.
+// secrets also knows the teams that a ticket may yet turn out to belong to, and those of someone
+// who is forgotten, but not yet erased.
 func (s *settings) secrets(c *dispatch.Case) []string {
-	return append(s.Secrets(c), s.forgotten.Teams(c.Owner())...)
+	return slices.Concat(s.Secrets(c), s.PossibleSecrets(c), s.forgotten.Teams(c.Owner()))
 }
 
 // reaches reports whether a ticket exists for the caller. Intake reaches only what it filed itself.

@@ -81,6 +81,29 @@ func TestConfidentialTicketsReachOnlyThoseCleared(t *testing.T) {
 	must(d.Ticket(ctx, dispatcher, "waiting")) // handing it over opens it
 }
 
+func TestATicketWithoutAGuessIsGuardedUntilItIsPlaced(t *testing.T) {
+	t.Parallel()
+	d, ctx := open(t, desk.Options{Location: storetest.SQLite(t)}), t.Context()
+	d.file("early", topics["hana"])
+	must(d.Import(ctx, admin, append(history("h", 160), ticket.Ticket{ID: "imported", Title: topics["hana"], Created: time.Now()}), nil))
+	must(d.Ticket(ctx, dispatcher, "imported")) // no team is confidential yet
+	check(t, d.SetTeam(ctx, admin, hr))
+	check(t, d.Train(ctx, admin, nil, nil))
+	if strings.Contains(d.everything(dispatcher), "payslip") {
+		t.Error("a dispatcher sees a ticket that may be confidential")
+	}
+	for _, id := range []string{"early", "imported"} {
+		refused(t, desk.ErrNotFound)(d.Ticket(ctx, dispatcher, id))
+		must(d.Ticket(ctx, desk.Caller{Role: desk.Viewer, Teams: []string{"HR"}}, id))
+	}
+	must(d.Assign(ctx, admin, "early", dispatch.Step{Expert: "bo"}))
+	must(d.Edit(ctx, admin, "imported", desk.Edit{Title: new(topics["bo"])}))
+	d.file("guessed", topics["bo"])
+	for _, id := range []string{"early", "imported", "guessed"} {
+		must(d.Ticket(ctx, dispatcher, id))
+	}
+}
+
 func TestPagesPassOverHiddenTickets(t *testing.T) {
 	t.Parallel()
 	d := open(t, desk.Options{Location: storetest.SQLite(t)})

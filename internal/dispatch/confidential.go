@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/firsthop/firsthop/ticket"
 )
 
 // SecretTeams names the confidential teams that an expert belonged to at any time since a moment.
@@ -34,6 +36,20 @@ func (d *Directory) Secrets(c *Case) []string {
 	for _, seal := range c.Seals {
 		if e := d.entries[Key(seal)]; e != nil && e.team != nil && e.team.Confidential {
 			teams = union(teams, e.team.Name)
+		}
+	}
+	return teams
+}
+
+// PossibleSecrets names all confidential teams while no expert, guess or pin says whose an
+// unresolved ticket is. They are not kept as its seals, so that its first guess can open it.
+func (d *Directory) PossibleSecrets(c *Case) (teams []string) {
+	if c.Status == ticket.Closed || c.Owner() != "" || c.First != nil || c.Decision != nil && c.Decision.Rule != "" {
+		return nil
+	}
+	for _, team := range d.Roster.Teams {
+		if team.Confidential {
+			teams = append(teams, team.Name)
 		}
 	}
 	return teams
