@@ -83,6 +83,32 @@ func TestTimeOutsWalkToTheFallbackQueueAndDeadlinesEscalate(t *testing.T) {
 	})
 }
 
+func TestAPausedTeamsClocksWait(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location store.Location) {
+		d, ctx := open(t, desk.Options{Location: location}), t.Context()
+		check(t, d.SetRoster(ctx, admin, dispatch.Roster{
+			People: []dispatch.Person{{Name: "ana", Aliases: []string{"Ana Li"}}}, Teams: []dispatch.Team{{Name: "net", Members: []string{"ana"}}},
+		}))
+		check(t, d.SetPolicy(ctx, admin, map[string]any{"timeout": "1ms", "team_modes": map[string]any{"net": "paused"}}))
+		give := func(id, expert string) {
+			d.file(id, "x")
+			must(d.Assign(ctx, admin, id, dispatch.Step{Expert: expert}))
+		}
+		for i := range 201 { // more than a sweep reads at once
+			give(fmt.Sprint(i), []string{"Ana Li", "net"}[i%2])
+		}
+		give("other", "bo")
+		timedOut := func(id string) bool { return kinds(d.story(id)) == "[filed assigned timed out]" }
+		d.start()
+		eventually(t, "bo's has timed out", func() bool { return timedOut("other") })
+		if timedOut("0") || timedOut("1") {
+			t.Error("a paused team's ticket has timed out")
+		}
+		check(t, d.SetPolicy(ctx, admin, map[string]any{"team_modes": nil}))
+		eventually(t, "the team's have timed out", func() bool { return timedOut("0") && timedOut("1") })
+	})
+}
+
 func TestAnEmptyDeskLearnsFromItsFirstTicket(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		d := open(t, desk.Options{Location: location}).start()

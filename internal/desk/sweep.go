@@ -13,7 +13,7 @@ import (
 func (d *Desk) sweep(ctx context.Context) error {
 	const page = 200
 	for d.settings.Load().Policy.Mode != dispatch.ModePaused {
-		due, err := d.store.Read(ctx).Due(now(), page)
+		due, err := d.store.Read(ctx).Due(now(), d.settings.Load().Paused(), page)
 		for i := 0; i < len(due) && !errors.Is(err, ErrUnavailable); i++ { // one ticket's failure holds up no other
 			_, failure := d.changeExisting(ctx, service, ToDispatch, due[i].ID, (*draft).expire)
 			err = cmp.Or(failure, err)
@@ -29,7 +29,7 @@ func (dr *draft) expire() error {
 	c := &dr.record.Case
 	dr.event.Expert = c.Expert
 	switch due := c.Due(); {
-	case due.IsZero() || due.After(dr.now):
+	case due.IsZero() || due.After(dr.now) || dr.ModeOf(c.Expert) == dispatch.ModePaused:
 		return dispatch.ErrAlready
 	case due.Equal(c.Escalates):
 		dr.event.Kind, dr.event.Decision = "escalated", new(dr.Escalate(c, dr.now))

@@ -150,6 +150,22 @@ func (s *Setup) ModeOf(name string) Mode {
 	return caution[most]
 }
 
+// Paused lists every spelling of those whom a team's pause covers.
+func (s *Setup) Paused() (names []string) {
+	for team, mode := range s.Policy.TeamModes {
+		if mode != ModePaused {
+			continue
+		}
+		names = append(names, s.Spellings(team)...)
+		if e := s.entries[Key(team)]; e != nil {
+			for _, member := range e.members {
+				names = append(names, s.Spellings(member.Name)...)
+			}
+		}
+	}
+	return names
+}
+
 // draw is a ticket's lot between 0 and 1. It comes from the id, so that an edit does not draw again.
 func draw(id string) float64 {
 	sum := sha256.Sum256([]byte(id))

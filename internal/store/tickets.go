@@ -104,9 +104,15 @@ func (r Reader) Scan(f func([]Record) error) error {
 	}
 }
 
-// Due lists tickets whose time-out or escalation has come.
-func (r Reader) Due(now time.Time, limit int) ([]Record, error) {
-	return r.records(`WHERE due <= $1 ORDER BY due LIMIT $2`, micros(now), limit)
+// Due lists tickets whose time-out or escalation has come, apart from those that some experts have.
+func (r Reader) Due(now time.Time, except []string, limit int) ([]Record, error) {
+	var args arguments
+	where := `WHERE due <= ` + add(&args, micros(now))
+	if len(except) > 0 {
+		where += ` AND expert NOT IN (` + add(&args, keys(except)...) + `)`
+	}
+	where += ` ORDER BY due LIMIT ` + add(&args, limit)
+	return r.records(where, args...)
 }
 
 // OpenCount counts an expert's open tickets, up to a limit.
