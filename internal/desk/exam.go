@@ -17,13 +17,15 @@ import (
 const (
 	// An exam takes at most the newest fifth of the resolved tickets, and maxExam of them.
 	maxExam = 1000
+	// On fewer than minExam tickets, luck would decide.
+	minExam = 30
 	// fairExam tickets are needed to judge a new recipe against the active model itself.
 	fairExam = 200
 )
 
 // examine compares a recipe with the active model, on the newest tickets that the active model
 // ranked before it had learned them. A new recipe with too few of those is compared with the
-// active model's recipe instead. The exam is nil if there is nothing to compare on.
+// active model's recipe instead. The exam is nil if there is too little to compare on.
 func (t *trainingRun) examine(ctx context.Context, recipe store.Recipe) (*store.Exam, error) {
 	var newest, unseen []int // places in the history
 	for i := len(t.history) - 1; i >= 0 && len(newest) < min(maxExam, t.resolved/5); i-- {
@@ -36,10 +38,16 @@ func (t *trainingRun) examine(ctx context.Context, recipe store.Recipe) (*store.
 	}
 	exam := &store.Exam{Against: t.incumbent.version.ID}
 	recipe.Ranker = cmp.Or(recipe.Ranker, rankers.All[0].Name)
+	byRecipe := len(unseen) < fairExam && !reflect.DeepEqual(recipe, t.incumbent.version.Recipe)
 	tested := unseen
-	var err error
-	if len(unseen) < fairExam && !reflect.DeepEqual(recipe, t.incumbent.version.Recipe) {
+	if byRecipe {
 		tested = newest
+	}
+	if len(tested) < minExam {
+		return nil, nil
+	}
+	var err error
+	if byRecipe {
 		exam.RightThen, err = t.sit(ctx, t.incumbent.version.Recipe, tested)
 	} else {
 		for _, place := range tested {
@@ -61,9 +69,6 @@ func (t *trainingRun) examine(ctx context.Context, recipe store.Recipe) (*store.
 // sit trains on what was known before the tested tickets, and counts its right first choices on
 // them. A model that can learn is taught each event as it happened, as the active one was.
 func (t *trainingRun) sit(ctx context.Context, recipe store.Recipe, tested []int) (right int, err error) {
-	if len(tested) == 0 {
-		return 0, firsthop.ErrNoResolved
-	}
 	first := slices.Min(tested)
 	known := make([]ticket.Ticket, first)
 	for i := range known {
@@ -100,7 +105,7 @@ func (t *trainingRun) isRight(guess string, subject *ticket.Ticket) bool {
 
 func verdict(e *store.Exam) (takesOver bool, why string) {
 	if e == nil {
-		return true, "there were no new tickets to compare on"
+		return true, "there were too few new tickets to compare on"
 	}
 	return e.Right >= e.RightThen, fmt.Sprintf("right on %d of the newest %d tickets, where model %d was on %d", e.Right, e.Tickets, e.Against, e.RightThen)
 }

@@ -83,14 +83,30 @@ func TestAWorseModelIsHeldBackAndRollbackIsOneCall(t *testing.T) {
 func TestTheExamUsesGuessesFromBeforeTheAnswer(t *testing.T) {
 	t.Parallel()
 	d := trained(t, desk.Options{Location: storetest.SQLite(t)})
-	for i := range 10 { // nobody could have known these, though the active model has now learned them
+	for i := range 15 { // nobody could have known these, though the active model has now learned them
 		d.file(fmt.Sprint(i), fmt.Sprintf("gadget%d widget%d", i, i))
 		d.resolve(fmt.Sprint(i), fmt.Sprint("new", i))
 		d.file(fmt.Sprint("easy", i), topics["bo"])
 		d.resolve(fmt.Sprint("easy", i), "bo")
 	}
 	check(t, d.Train(t.Context(), admin, nil, nil))
-	if m := d.models(); m.Active != 2 || *m.Models[0].Exam != (store.Exam{Against: 1, Tickets: 20, Right: 10, RightThen: 10}) {
+	if m := d.models(); m.Active != 2 || *m.Models[0].Exam != (store.Exam{Against: 1, Tickets: 30, Right: 15, RightThen: 15}) {
+		t.Errorf("model %d is active after %+v", m.Active, m.Models[0].Exam)
+	}
+}
+
+func TestOneTicketIsNoExam(t *testing.T) {
+	t.Parallel()
+	d := trained(t, desk.Options{Location: storetest.SQLite(t)})
+	d.file("1", topics["ana"])
+	d.resolve("1", "ana")
+	older := history("old", 400)[:200]
+	for i := range older {
+		older[i].Title, older[i].Route, older[i].Resolver = topics["ana"], nil, "zoe"
+	}
+	must(d.Import(t.Context(), admin, older, nil))
+	check(t, d.Train(t.Context(), admin, nil, nil))
+	if m := d.models(); m.Active != 2 || m.Models[0].Exam != nil {
 		t.Errorf("model %d is active after %+v", m.Active, m.Models[0].Exam)
 	}
 }
