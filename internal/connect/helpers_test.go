@@ -77,6 +77,7 @@ func (f *fixture) start() *fixture {
 	var rules []dispatch.Rule
 	for word, expert := range map[string]string{"vpn": "ana", "printer": "bo", "stranger": "zed", "network": "NET", "payslip": "hana"} {
 		rules = append(rules, dispatch.Rule{Name: word, Words: []string{word}, Pin: expert})
+		check(f.t, f.Desk.SetPerson(ctx, admin, dispatch.Person{Name: expert}))
 	}
 	check(f.t, f.Desk.SetRules(ctx, admin, rules))
 	check(f.t, f.Desk.Start(ctx))

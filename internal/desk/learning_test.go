@@ -45,9 +45,11 @@ func TestOwnPicksAreNoEvidence(t *testing.T) {
 	known := func() bool {
 		return slices.ContainsFunc(must(d.Experts(t.Context(), admin)), func(e desk.Expert) bool { return e.Name == "zoe" })
 	}
+	check(t, d.SetPerson(t.Context(), admin, dispatch.Person{Name: "zoe"}))
 	if r := d.file("1", newTopic); r.Expert != "zoe" {
 		t.Fatalf("decided %+v", r.Decision)
 	}
+	check(t, d.DeletePerson(t.Context(), admin, "zoe")) // so that only the model can list her
 	check(t, d.LoadModel(t.Context()))
 	live := known()
 	if check(t, d.Train(t.Context(), admin, nil, nil)); live || known() {

@@ -146,6 +146,13 @@ func (in *inquiry) shortlist(d *Decision) {
 	}
 }
 
+// knows reports whether a name is on the roster, in the model or among the resolvers.
+func (in *inquiry) knows(name string) bool {
+	return in.entries[Key(name)] != nil ||
+		slices.ContainsFunc(in.Ranking.Experts, func(c firsthop.Candidate) bool { return same(c.Expert, name) }) ||
+		in.Work.Resolved([]string{name}, 1) > 0
+}
+
 func pinnedBy(rule *Rule) string { return fmt.Sprintf("pinned by rule %q", rule.Name) }
 
 // teamChances sums the model's probabilities by team.

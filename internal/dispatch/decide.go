@@ -117,6 +117,8 @@ func (in *inquiry) act(d *Decision) (Action, string) {
 		return Suggest, "it may belong to a confidential team"
 	case bounced && !p.GoOn:
 		return Suggest, "it has bounced"
+	case d.Rule != "" && !in.knows(d.Expert):
+		return Suggest, fmt.Sprintf("rule %q pins a name that is neither on the roster nor in the history", d.Rule)
 	case d.Rule != "":
 		return Assign, d.Experts[0].Basis
 	case in.Demoted:
