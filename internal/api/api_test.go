@@ -125,6 +125,7 @@ var walk = []struct{ route, roles, body string }{
 	{"POST /v1/hooks/{name}", "ida", `{"alerts": [{"labels": {"alertname": "secret words"}}]}`},
 	{"GET /v1/connections", "a", ""},
 	{"GET /v1/audit", "a", ""},
+	{"PUT /v1/experts/{name}", "da", `{}`}, // only someone known can be forgotten
 	{"POST /v1/experts/{name}/forget", "a", ""},
 }
 

@@ -13,7 +13,8 @@ type expertList struct {
 }
 
 type forgetting struct {
-	Found bool `json:"found" doc:"False if no ticket or roster entry has the name, which may then be misspelt."`
+	Name string `path:"name"`
+	Yes  bool   `query:"yes" doc:"Also takes a name that is no expert, reporter or roster entry."`
 }
 
 type namedWith[T any] struct {
@@ -39,9 +40,8 @@ func (s *server) roster() {
 		})
 	s.byName(endpoint{pattern: "DELETE /v1/experts/{name}", summary: "Delete someone's roster entry", right: desk.ToDispatch}, s.desk.DeletePerson)
 	route(s, endpoint{pattern: "POST /v1/experts/{name}/forget", summary: "Start to remove a person from tickets, decisions and models", right: desk.ToAdminister, status: http.StatusAccepted},
-		func(ctx context.Context, who desk.Caller, in *named) (*body[forgetting], error) {
-			found, err := s.desk.Forget(ctx, who, in.Name)
-			return reply(forgetting{found}, err)
+		func(ctx context.Context, who desk.Caller, in *forgetting) (*none, error) {
+			return nil, s.desk.Forget(ctx, who, in.Name, in.Yes)
 		})
 	route(s, endpoint{pattern: "GET /v1/roster", summary: "Read the roster", right: desk.ToView},
 		func(_ context.Context, who desk.Caller, _ *none) (*body[dispatch.Roster], error) {

@@ -9,31 +9,55 @@ import (
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/tombstone"
+	"github.com/firsthop/firsthop/ticket"
 )
 
 // Forget removes a person, under their name and aliases. At once they leave the settings and all
 // rankings, and nothing new can name them. The next training run, which a running service starts
 // at once and resumes after a crash, erases them from all that is stored and replaces the models.
-// found is false if no ticket or roster entry has the name, which may then be misspelt.
-func (d *Desk) Forget(ctx context.Context, who Caller, name string) (found bool, err error) {
-	err = d.editSettings(ctx, who, ToAdminister, &store.Event{Kind: "person forgotten"}, func(old *settings, next *storedSettings) error {
+// A name that is no known person's may be misspelt, or a common word: it gives [ErrNotFound], unless anyName is set.
+func (d *Desk) Forget(ctx context.Context, who Caller, name string, anyName bool) error {
+	err := d.editSettings(ctx, who, ToAdminister, &store.Event{Kind: "person forgotten"}, func(old *settings, next *storedSettings) error {
 		if indexOf(old.Roster.Teams, name, teamName) >= 0 || dispatch.Key(name) == dispatch.Key(old.Policy.Fallback) {
 			return invalid("%q is a team or a queue, not a person", name)
 		}
 		if stone := tombstone.New(name); stone.Words == 0 || len(name) > dispatch.MaxName || stone == tombstone.New(tombstone.Mark) {
 			return invalid("%q is not a name", name)
 		}
-		named, err := d.store.Read(ctx).List(store.Filter{Words: name}, math.MaxInt64, 1)
-		found = len(named) > 0 || len(old.TeamsOf(name)) > 0 || indexOf(old.Roster.People, old.Canonical(name), personName) >= 0
+		if !anyName {
+			if err := old.mustKnow(d.store.Read(ctx), name); err != nil {
+				return err
+			}
+		}
 		for _, spelling := range old.Spellings(name) {
 			next.bury(tombstone.Grave{Stone: tombstone.New(spelling), Teams: old.SecretTeams(name, time.Time{})})
 		}
-		return err
+		return nil
 	})
 	if err != nil {
-		return false, err
+		return err
 	}
-	return found, d.store.Write(ctx, (*store.Tx).WakeUpkeep)
+	return d.store.Write(ctx, (*store.Tx).WakeUpkeep)
+}
+
+// mustKnow refuses a name that is not on the roster, forgotten already, or a ticket's expert or reporter.
+func (s *settings) mustKnow(r store.Reader, name string) error {
+	if s.forgotten.Has(name) || len(s.TeamsOf(name)) > 0 || indexOf(s.Roster.People, s.Canonical(name), personName) >= 0 {
+		return nil
+	}
+	is := func(other string) bool { return dispatch.Key(other) == dispatch.Key(name) }
+	names := func(t store.Record) bool {
+		return is(t.Reporter) || is(t.Resolver) || slices.ContainsFunc(t.Route, func(hop ticket.Hop) bool { return is(hop.Expert) })
+	}
+	for before := int64(math.MaxInt64); ; {
+		page, err := r.List(store.Filter{Words: name}, before, MaxPage)
+		if err != nil || slices.ContainsFunc(page, names) {
+			return err
+		} else if len(page) < MaxPage {
+			return dispatch.Refusal(ErrNotFound, "%q is no expert, reporter or roster entry: check its spelling", name)
+		}
+		before = page[len(page)-1].Number
+	}
 }
 
 // bury adds tombstones, and erases their names from the settings.

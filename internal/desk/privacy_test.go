@@ -73,7 +73,7 @@ func TestConfidentialTicketsReachOnlyThoseCleared(t *testing.T) {
 	check(t, d.SetRoster(ctx, dispatcher, dispatch.Roster{Teams: []dispatch.Team{{Name: "HR", Confidential: true}}}))
 	hidden("after the member has left the team")
 	must(d.Assign(ctx, admin, "before", dispatch.Step{Expert: "HR"}))
-	must(d.Forget(ctx, admin, "hana"))
+	check(t, d.Forget(ctx, admin, "hana", false))
 	hidden("while she is being forgotten")
 	check(t, d.Train(ctx, admin, nil, nil))
 	hidden("once she is forgotten")
@@ -186,8 +186,9 @@ func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
 				t.Errorf("%s, she is found, or an older model is left", when)
 			}
 		}
-		if !must(d.Forget(ctx, admin, name)) || strings.Contains(string(must(json.Marshal(d.ranking(topics["ana"])))), name) {
-			t.Error("she was not found, or is still ranked")
+		check(t, d.Forget(ctx, admin, name, false))
+		if strings.Contains(string(must(json.Marshal(d.ranking(topics["ana"])))), name) {
+			t.Error("she is still ranked")
 		}
 		check(t, d.Train(ctx, admin, nil, nil))
 		clean("once forgotten")
@@ -209,6 +210,25 @@ func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
 		check(t, d.Train(ctx, admin, nil, nil))
 		clean("after a restore")
 	})
+}
+
+func TestOnlyAKnownPersonIsForgottenUnasked(t *testing.T) {
+	t.Parallel()
+	d, ctx := open(t, desk.Options{Location: storetest.SQLite(t)}), t.Context()
+	must(d.Import(ctx, admin, history("h", 8), nil))
+	check(t, d.SetPerson(ctx, admin, dispatch.Person{Name: "noor"}))
+	for _, word := range []string{"toner", "anna"} {
+		refused(t, desk.ErrNotFound)(nil, d.Forget(ctx, admin, word, false))
+	}
+	if d.file("1", "toner for anna").Title != "toner for anna" {
+		t.Error("a refused name was erased")
+	}
+	for _, name := range []string{"ANA", "user3", "noor", "noor"} {
+		check(t, d.Forget(ctx, admin, name, false))
+	}
+	if check(t, d.Forget(ctx, admin, "anna", true)); d.file("2", "for anna").Title != "for [forgotten]" {
+		t.Error("a name that was insisted on is kept")
+	}
 }
 
 func TestRetentionDeletesOldTickets(t *testing.T) {
