@@ -15,15 +15,16 @@ const (
 	// wide because tickets come in bursts, desks drift, and the threshold is the best of many tries.
 	margin = 3
 	// strangeShare of the history's own tickets count as unfamiliar, and none that is as similar as surelyFamiliar.
-	strangeShare, surelyFamiliar = 0.1, 0.25
+	strangeShare, surelyFamiliar = 0.05, 0.2
 )
 
 // calibration is how the first choices fared on tickets that neither the signals nor the mixer had learned.
 type calibration struct {
 	// Confidence holds their probabilities, highest first, and Right whether each was the resolver.
+	// An unfamiliar ticket has 0, as it is never assigned.
 	Confidence state.Array[float32]
 	Right      state.Array[uint8]
-	// Familiar is the least similarity to a past ticket's words that counts as familiar.
+	// Familiar is the least familiarity of a query that counts as familiar.
 	Familiar float32
 }
 
@@ -55,6 +56,11 @@ func calibrate(outcomes []outcome) calibration {
 	}
 	slices.SortStableFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.familiarity, b.familiarity) })
 	c.Familiar = min(c.Familiar, outcomes[int(strangeShare*float64(len(outcomes)))].familiarity)
+	for i := range outcomes {
+		if outcomes[i].familiarity < c.Familiar {
+			outcomes[i].confidence = 0
+		}
+	}
 	slices.SortStableFunc(outcomes, func(a, b outcome) int { return cmp.Compare(b.confidence, a.confidence) })
 	for _, o := range outcomes {
 		c.Confidence, c.Right = append(c.Confidence, o.confidence), append(c.Right, uint8(truth(o.right)))
@@ -77,7 +83,7 @@ func (r *Ranker) Threshold(precision float64) float64 {
 	for i, confidence := range c.Confidence {
 		right, expected = right+float64(c.Right[i]), expected+float64(confidence)
 		count := float64(i + 1)
-		if i+1 < len(c.Confidence) && c.Confidence[i+1] == confidence {
+		if confidence == 0 || i+1 < len(c.Confidence) && c.Confidence[i+1] == confidence {
 			continue
 		}
 		if min(right, expected)/count >= precision+margin*math.Sqrt(precision*(1-precision)/count) {

@@ -210,7 +210,7 @@ func (n *neighbours) Score(q *query, columns [][]float32) {
 	buffer := similarityBuffers.Get().(*[]float32)
 	defer similarityBuffers.Put(buffer)
 	similarities, byWords := n.search(q, buffer)
-	q.familiarity = max(0, byWords)
+	q.familiarity = max(0, byWords) * q.knownShare()
 	nearest := f32.Max(similarities)
 	if nearest <= 0 {
 		return

@@ -74,7 +74,8 @@ type query struct {
 	latest    time.Time // of the last event learned
 	// newcomerRate is the recent share of tickets resolved by someone who had resolved none.
 	newcomerRate float32
-	// familiarity is the similarity of the nearest past ticket's text. The neighbours set it.
+	// familiarity is the similarity of the nearest past ticket's text, times the known share
+	// of the words. The neighbours set it.
 	familiarity float32
 
 	table   *[]float32 // one column after another

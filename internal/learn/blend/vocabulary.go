@@ -41,6 +41,14 @@ type vector struct {
 
 func (v *vector) words() []entry { return v.entries[:v.ends[wordTerms]] }
 
+// knownShare is the part of the words' squared length that lies in known words.
+func (v *vector) knownShare() (share float32) {
+	for _, word := range v.words() {
+		share += word.weight * word.weight
+	}
+	return share / (groupLengths[wordTerms] * groupLengths[wordTerms])
+}
+
 // single returns all terms but the pairs and letter runs.
 func (v *vector) single() []entry { return v.entries[:v.ends[fieldTerms]] }
 
