@@ -21,11 +21,11 @@ func (q Query) Reasons(expert int) *learn.Reasons {
 	if !q.ranker.saved.Shape.Attention || len(side) == 0 || len(q.words) == 0 {
 		return reasons
 	}
-	byTicketWord := q.ranker.scorer.Attention(q.sentence, q.ranker.starts[expert]).T()
+	attention := q.ranker.scorer.Attention(q.sentence, q.ranker.starts[expert])
 	closest, strengths := make([]int, len(q.words)), make([]float32, len(q.words))
-	for i := range q.words {
-		for j := range side {
-			if a := byTicketWord.Data[i*byTicketWord.RowStride+j*byTicketWord.ColStride]; a > strengths[i] {
+	for j := range side {
+		for i, a := range attention.Row(j) {
+			if a > strengths[i] {
 				closest[i], strengths[i] = j, a
 			}
 		}

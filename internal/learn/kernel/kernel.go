@@ -39,9 +39,6 @@ var (
 	active = paths[0]
 )
 
-// Path names the instruction set in use.
-func Path() string { return active.name }
-
 // EachPath runs a test on each path that this CPU has. Nothing else may use a kernel meanwhile,
 // and a [Packed] serves only the path that packed it.
 func EachPath(test func(name string)) {

@@ -1,7 +1,5 @@
 package network
 
-import "slices"
-
 // rowSet numbers the distinct word ids that it is given.
 type rowSet struct {
 	ids  []int32
@@ -56,5 +54,5 @@ func (g *Gradient) word(id int32, d int) []float32 {
 	if slot < 0 {
 		return nil
 	}
-	return slices.Clip(g.rows[slot*d:][:d])
+	return g.rows[slot*d:][:d]
 }
