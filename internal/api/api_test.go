@@ -17,16 +17,10 @@ import (
 
 	"github.com/firsthop/firsthop/internal/api"
 	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/sample"
 	"github.com/firsthop/firsthop/internal/store"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // service is the API over a small desk, with tokens under the first letters of their roles.
 type service struct {
@@ -38,12 +32,12 @@ type service struct {
 func newService(t testing.TB, inFlight, perSecond int) *service {
 	s, root := &service{ServeMux: http.NewServeMux(), tokens: map[string]string{"?": "fh_wrong"}}, desk.Operator("test")
 	log := slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	d := must(desk.Open(t.Context(), desk.Options{Location: store.Location{Folder: t.TempDir()}, Log: log}))
-	t.Cleanup(func() { must(0, d.Close()) })
-	must(d.Import(t.Context(), root, sample.History(sample.Options{Tickets: 100}), nil))
-	must(0, d.Train(t.Context(), root, nil, nil))
+	d := must.Get(desk.Open(t.Context(), desk.Options{Location: store.Location{Folder: t.TempDir()}, Log: log}))
+	t.Cleanup(func() { must.Get(0, d.Close()) })
+	must.Get(d.Import(t.Context(), root, sample.History(sample.Options{Tickets: 100}), nil))
+	must.Get(0, d.Train(t.Context(), root, nil, nil))
 	for _, role := range desk.ToRank {
-		s.tokens[string(role[:1])] = must(d.CreateToken(t.Context(), root, desk.Caller{Name: string(role), Role: role}))
+		s.tokens[string(role[:1])] = must.Get(d.CreateToken(t.Context(), root, desk.Caller{Name: string(role), Role: role}))
 	}
 	api.Register(s.ServeMux, d, api.Options{InFlight: inFlight, PerSecond: perSecond, Metrics: prometheus.NewRegistry(), Log: log})
 	return s
@@ -64,7 +58,7 @@ func (s *service) routes() map[string]bool {
 	var document struct {
 		Paths map[string]map[string]struct{ RequestBody any }
 	}
-	must(0, json.Unmarshal(s.send("a", "GET /openapi.json", nil).Body.Bytes(), &document))
+	must.Get(0, json.Unmarshal(s.send("a", "GET /openapi.json", nil).Body.Bytes(), &document))
 	routes := map[string]bool{}
 	for path, operations := range document.Paths {
 		for method, operation := range operations {
@@ -212,7 +206,7 @@ func TestFloodsAreToldToComeBack(t *testing.T) {
 		t.Errorf("with no room: %d %s", got.Code, got.Body)
 	}
 	fmt.Fprint(writer, `"x"}`)
-	if must(0, writer.Close()); <-done != http.StatusOK {
+	if must.Get(0, writer.Close()); <-done != http.StatusOK {
 		t.Error("the slow request failed")
 	}
 

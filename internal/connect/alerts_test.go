@@ -14,6 +14,7 @@ import (
 	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
@@ -38,7 +39,7 @@ func (f *fixture) deliver(hook, body string, header http.Header) (connect.Receip
 // tickets lists each ticket's status and expert, the oldest first.
 func (f *fixture) tickets() string {
 	var all []string
-	for _, r := range slices.Backward(must(f.Desk.Tickets(f.t.Context(), admin, desk.Query{})).Tickets) {
+	for _, r := range slices.Backward(must.Get(f.Desk.Tickets(f.t.Context(), admin, desk.Query{})).Tickets) {
 		all = append(all, strings.TrimSpace(string(r.Status)+" "+r.Expert))
 	}
 	return strings.Join(all, ", ")
@@ -65,23 +66,23 @@ func TestEpisodes(t *testing.T) {
 			{[]int{2, 3}, nil, false, "cancelled"},
 			{[]int{10}, nil, true, "cancelled, open ana"},
 			{[]int{-3}, nil, false, "cancelled, open ana"},
-			{[]int{10}, func() { must(f.Desk.Accept(t.Context(), admin, id, dispatch.Step{})) }, false, "cancelled, open ana"},
+			{[]int{10}, func() { must.Get(f.Desk.Accept(t.Context(), admin, id, dispatch.Step{})) }, false, "cancelled, open ana"},
 			{[]int{-10}, nil, true, "cancelled, open ana"},
-			{[]int{20}, func() { must(f.Desk.Resolve(t.Context(), admin, id, dispatch.Step{})) }, true, "cancelled, closed ana, open ana"},
-			{[]int{20}, func() { must(f.Desk.Resolve(t.Context(), admin, id, dispatch.Step{Expert: "bo"})) }, false, "cancelled, closed ana, closed bo"},
+			{[]int{20}, func() { must.Get(f.Desk.Resolve(t.Context(), admin, id, dispatch.Step{})) }, true, "cancelled, closed ana, open ana"},
+			{[]int{20}, func() { must.Get(f.Desk.Resolve(t.Context(), admin, id, dispatch.Step{Expert: "bo"})) }, false, "cancelled, closed ana, closed bo"},
 			{[]int{-20}, nil, true, "cancelled, closed ana, closed bo"},
 		} {
 			if step.before != nil {
 				step.before()
 			}
-			receipt := must(f.deliver("alertmanager", notice("vpn", step.minutes...), nil))
+			receipt := must.Get(f.deliver("alertmanager", notice("vpn", step.minutes...), nil))
 			if got := f.tickets(); got != step.want || receipt.Changed != step.changes {
 				t.Fatalf("step %d, %v: %q, changed: %v", i, step.minutes, got, receipt.Changed)
 			} else if receipt.Ticket != nil {
 				id = receipt.Ticket.ID
 			}
 		}
-		if outcomes := must(f.Desk.Outcomes(t.Context(), admin, time.Time{}, time.Now().Add(time.Hour), 10)); len(outcomes) != 2 {
+		if outcomes := must.Get(f.Desk.Outcomes(t.Context(), admin, time.Time{}, time.Now().Add(time.Hour), 10)); len(outcomes) != 2 {
 			t.Errorf("%d tickets taught who resolves them", len(outcomes))
 		}
 	})
@@ -90,8 +91,8 @@ func TestEpisodes(t *testing.T) {
 func TestOneTokenCannotClearAnothersAlert(t *testing.T) {
 	t.Parallel()
 	f := open(t, storetest.SQLite(t), nil).start()
-	must(f.deliver("grafana", notice("vpn", 1), nil))
-	must(f.Deliver(t.Context(), desk.Caller{Name: "other", Role: desk.Intake}, connect.Delivery{Hook: "grafana", Body: []byte(notice("vpn", -1))}))
+	must.Get(f.deliver("grafana", notice("vpn", 1), nil))
+	must.Get(f.Deliver(t.Context(), desk.Caller{Name: "other", Role: desk.Intake}, connect.Delivery{Hook: "grafana", Body: []byte(notice("vpn", -1))}))
 	if got := f.tickets(); got != "open ana" {
 		t.Error(got)
 	}
@@ -121,8 +122,8 @@ func TestPagerDutyAndZabbix(t *testing.T) {
 		{"zabbix", `{"event_id": "8", "event_value": "1", "name": "printer"}`, "closed cy, cancelled, cancelled, cancelled"},
 	} {
 		header := http.Header{"X-Pagerduty-Signature": {"v1=" + secret.Sign("key", []byte(step[1]))}}
-		must(f.deliver(step[0], step[1], header))
-		if again := must(f.deliver(step[0], step[1], header)); f.tickets() != step[2] || again.Changed {
+		must.Get(f.deliver(step[0], step[1], header))
+		if again := must.Get(f.deliver(step[0], step[1], header)); f.tickets() != step[2] || again.Changed {
 			t.Fatalf("step %d: %s; its replay changed something: %v", i, f.tickets(), again.Changed)
 		}
 	}
@@ -160,7 +161,7 @@ func TestSignatures(t *testing.T) {
 				t.Errorf("%s, %s: %v", c.hook, name, err)
 			}
 		}
-		check(t, send(right, now))
+		must.Do(t, send(right, now))
 	}
 	// GitHub's own example.
 	if got := secret.Sign("It's a Secret to Everybody", []byte("Hello, World!")); got != "757107ea0eb2509fc211221cce984b8a37570b6d7586c22c46f4379c8b043e17" {

@@ -14,6 +14,7 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/ticket"
@@ -49,22 +50,22 @@ func TestWhoIsToldOfWhat(t *testing.T) {
 		"broken": hook("/gone-s3cret-path", false), "everyone": hook("/all", false), "hr": hook("/hr", false, "HR"), "net": hook("/net", true, "Net"),
 	}).start()
 	ctx := t.Context()
-	check(t, f.Desk.SetRoster(ctx, admin, dispatch.Roster{Teams: []dispatch.Team{{Name: "HR", Members: []string{"hana"}, Confidential: true}, {Name: "Net", Members: []string{"ana"}}}}))
+	must.Do(t, f.Desk.SetRoster(ctx, admin, dispatch.Roster{Teams: []dispatch.Team{{Name: "HR", Members: []string{"hana"}, Confidential: true}, {Name: "Net", Members: []string{"ana"}}}}))
 	file := func(id, title string) {
 		_, _, err := f.Desk.File(ctx, admin, ticket.Ticket{ID: id, Title: title})
-		check(t, err)
+		must.Do(t, err)
 	}
 	for _, step := range []func(){
 		func() { file("a/1", "vpn") },
-		func() { must(f.Desk.Edit(ctx, admin, "a/1", desk.Edit{Title: new("vpn again")})) },
-		func() { must(f.Desk.Assign(ctx, admin, "a/1", dispatch.Step{Expert: "ana"})) },
-		func() { must(f.Desk.Assign(ctx, admin, "a/1", dispatch.Step{Expert: "bo"})) },
+		func() { must.Get(f.Desk.Edit(ctx, admin, "a/1", desk.Edit{Title: new("vpn again")})) },
+		func() { must.Get(f.Desk.Assign(ctx, admin, "a/1", dispatch.Step{Expert: "ana"})) },
+		func() { must.Get(f.Desk.Assign(ctx, admin, "a/1", dispatch.Step{Expert: "bo"})) },
 		func() { file("2", "payslip") },
-		func() { check(t, f.Desk.SetPolicy(ctx, admin, map[string]any{"mode": "suggest"})); file("3", "vpn") },
-		func() { must(f.Desk.Edit(ctx, admin, "3", desk.Edit{Title: new("vpn again")})) },
+		func() { must.Do(t, f.Desk.SetPolicy(ctx, admin, map[string]any{"mode": "suggest"})); file("3", "vpn") },
+		func() { must.Get(f.Desk.Edit(ctx, admin, "3", desk.Edit{Title: new("vpn again")})) },
 	} {
 		step()
-		eventually(t, "all is sent", func() bool { return len(must(f.Desk.PendingActions(ctx, admin))) == 0 })
+		must.Eventually(t, "all is sent", func() bool { return len(must.Get(f.Desk.PendingActions(ctx, admin))) == 0 })
 	}
 	mutex.Lock()
 	defer mutex.Unlock()

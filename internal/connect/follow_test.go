@@ -13,6 +13,7 @@ import (
 	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
@@ -50,10 +51,10 @@ func TestFollowingReadsAndNeverWrites(t *testing.T) {
 			began := time.Now()
 			s.Set(outage)
 			id = s.File("printer is down", "")
-			eventually(t, "the outage shows", func() bool { h := f.health(); return h.State == connect.Failing && h.Failed.After(began) })
-			mark := must(f.Desk.Connection(t.Context(), admin, "t")).Sync.Current
+			must.Eventually(t, "the outage shows", func() bool { h := f.health(); return h.State == connect.Failing && h.Failed.After(began) })
+			mark := must.Get(f.Desk.Connection(t.Context(), admin, "t")).Sync.Current
 			time.Sleep(400 * time.Millisecond)
-			h, now := f.health(), must(f.Desk.Connection(t.Context(), admin, "t")).Sync.Current
+			h, now := f.health(), must.Get(f.Desk.Connection(t.Context(), admin, "t")).Sync.Current
 			if !now.Equal(mark) || h.Lag < 0.4 || strings.Contains(h.Error, trackertest.Token) || !strings.Contains(h.Error, map[bool]string{true: "expired", false: "asleep"}[outage.Revoked]) {
 				t.Errorf("in an outage, the health is %+v, and the polls went on by %v", h, now.Sub(mark))
 			}
@@ -73,12 +74,12 @@ func TestASignedDeliveryStartsAPoll(t *testing.T) {
 		c := s.Config()
 		c.Secret, c.Every = secretFile(t, "key"), dispatch.Day
 		f := open(t, storetest.SQLite(t), config.Connections{"t": c}).start()
-		eventually(t, "the first poll is over", func() bool { return f.health().State == connect.Working })
+		must.Eventually(t, "the first poll is over", func() bool { return f.health().State == connect.Working })
 		id, body := s.File("vpn is down", ""), []byte(`{"issue": {"number": 99, "key": "OPS-99", "title": "forged"}}`)
 		header := map[bool]string{true: "X-Hub-Signature-256", false: "X-Hub-Signature"}[s.Kind == "github"]
 		for range 2 {
-			must(f.Deliver(t.Context(), admin, connect.Delivery{Hook: "t", Body: body, Header: http.Header{header: {"sha256=" + secret.Sign("key", body)}}.Get}))
-			eventually(t, "the ticket has come", func() bool { return f.story(id).Expert == "ana" })
+			must.Get(f.Deliver(t.Context(), admin, connect.Delivery{Hook: "t", Body: body, Header: http.Header{header: {"sha256=" + secret.Sign("key", body)}}.Get}))
+			must.Eventually(t, "the ticket has come", func() bool { return f.story(id).Expert == "ana" })
 		}
 		if story := f.story(id); len(story.History) != 1 || f.story("99").ID+f.story("OPS-99").ID != "" {
 			t.Errorf("the deliveries made %+v", story.History)
@@ -110,8 +111,8 @@ func TestCredentialsStayOnTheirHost(t *testing.T) {
 		var reached atomic.Bool
 		elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { reached.Store(true) }))
 		defer elsewhere.Close()
-		ids, client := s.Load(history(3)), must(connect.NewClient(s.Config()))
-		issue := must(client.Read(t.Context(), ids[0]))
+		ids, client := s.Load(history(3)), must.Get(connect.NewClient(s.Config()))
+		issue := must.Get(client.Read(t.Context(), ids[0]))
 		s.Set(trackertest.Faults{Elsewhere: elsewhere.URL})
 		errWrite := client.Note(t.Context(), issue, "text")
 		if _, errLink := client.List(t.Context(), tracker.Query{Cursor: elsewhere.URL}); s.Kind == "github" && errLink == nil {
@@ -128,8 +129,8 @@ func TestCheckSaysWhatIsMissing(t *testing.T) {
 		s.Load(append(history(3), pingPong(time.Now().Add(-100*time.Hour))))
 		failures := func(faults trackertest.Faults) (failed string) {
 			s.Set(faults)
-			hub := must(connect.New(config.Connections{"t": following(s, true)}, nil))
-			check(t, hub.Check(t.Context(), nil, false, func(_, _ string, findings []tracker.Finding) {
+			hub := must.Get(connect.New(config.Connections{"t": following(s, true)}, nil))
+			must.Do(t, hub.Check(t.Context(), nil, false, func(_, _ string, findings []tracker.Finding) {
 				for _, finding := range findings {
 					if finding.Err != nil {
 						failed += fmt.Sprintln(finding.Test, finding.Err, finding.Mend)
@@ -164,9 +165,9 @@ func TestSwitchingWritingOnMakesANewBacklog(t *testing.T) {
 	reading.close()
 	f := open(t, location, config.Connections{"t": following(s, true)}).start()
 	f.settle()
-	must(f.Desk.Assign(t.Context(), admin, old, dispatch.Step{Expert: "ana"}))
+	must.Get(f.Desk.Assign(t.Context(), admin, old, dispatch.Step{Expert: "ana"}))
 	f.settle()
-	if actions := must(f.Desk.Actions(t.Context(), admin, desk.Page{})); s.Written(old).Holder != "" || actions[0].State != store.Skipped || f.story(old).Status != ticket.Open {
+	if actions := must.Get(f.Desk.Actions(t.Context(), admin, desk.Page{})); s.Written(old).Holder != "" || actions[0].State != store.Skipped || f.story(old).Status != ticket.Open {
 		t.Errorf("the backlog was touched: %+v", actions)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/tracker/trackertest"
@@ -19,32 +20,9 @@ import (
 
 var admin = desk.Operator("test")
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
-		}
-	}
-}
-
 func secretFile(t *testing.T, value string) secret.Source {
 	path := filepath.Join(t.TempDir(), "secret")
-	check(t, os.WriteFile(path, []byte(value), 0o600))
+	must.Do(t, os.WriteFile(path, []byte(value), 0o600))
 	return secret.Source{File: path}
 }
 
@@ -58,29 +36,29 @@ type fixture struct {
 func open(t *testing.T, location store.Location, connections config.Connections) *fixture {
 	c := config.Default()
 	c.Connections = connections
-	check(t, c.Check())
-	f := &fixture{Hub: must(connect.New(connections, nil)), t: t, stop: func() {}}
-	f.Desk, f.Console = must(desk.Open(t.Context(), desk.Options{Location: location, Outlets: f.Outlets()})), "http://console.test"
+	must.Do(t, c.Check())
+	f := &fixture{Hub: must.Get(connect.New(connections, nil)), t: t, stop: func() {}}
+	f.Desk, f.Console = must.Get(desk.Open(t.Context(), desk.Options{Location: location, Outlets: f.Outlets()})), "http://console.test"
 	t.Cleanup(f.close)
 	return f
 }
 
 func (f *fixture) close() {
 	f.stop()
-	check(f.t, f.Desk.Close())
+	must.Do(f.t, f.Desk.Close())
 }
 
 // start serves in auto mode. Rules send "vpn" to ana and "printer" to bo, so that no test waits for a model.
 func (f *fixture) start() *fixture {
 	ctx := f.t.Context()
-	check(f.t, f.Desk.SetPolicy(ctx, admin, map[string]any{"mode": "auto", "holdout": 0}))
+	must.Do(f.t, f.Desk.SetPolicy(ctx, admin, map[string]any{"mode": "auto", "holdout": 0}))
 	var rules []dispatch.Rule
 	for word, expert := range map[string]string{"vpn": "ana", "printer": "bo", "stranger": "zed", "network": "NET", "payslip": "hana"} {
 		rules = append(rules, dispatch.Rule{Name: word, Words: []string{word}, Pin: expert})
-		check(f.t, f.Desk.SetPerson(ctx, admin, dispatch.Person{Name: expert}))
+		must.Do(f.t, f.Desk.SetPerson(ctx, admin, dispatch.Person{Name: expert}))
 	}
-	check(f.t, f.Desk.SetRules(ctx, admin, rules))
-	check(f.t, f.Desk.Start(ctx))
+	must.Do(f.t, f.Desk.SetRules(ctx, admin, rules))
+	must.Do(f.t, f.Desk.Start(ctx))
 	f.stop = f.Start(ctx)
 	return f
 }
@@ -93,15 +71,15 @@ func (f *fixture) story(id string) *desk.Story {
 	return &desk.Story{}
 }
 
-func (f *fixture) health() connect.Health { return must(f.Health(f.t.Context(), admin))[0] }
+func (f *fixture) health() connect.Health { return must.Get(f.Health(f.t.Context(), admin))[0] }
 
 // settle waits until a whole poll has come after the call, and nothing is left to write.
 func (f *fixture) settle() {
 	f.t.Helper()
 	for range 2 { // a search may lag by one
 		began := time.Now()
-		eventually(f.t, "a poll has finished", func() bool {
-			state := must(f.Desk.Connection(f.t.Context(), admin, "t"))
+		must.Eventually(f.t, "a poll has finished", func() bool {
+			state := must.Get(f.Desk.Connection(f.t.Context(), admin, "t"))
 			return state.Sync.Current.After(began) && f.health().Pending == 0
 		})
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/export"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/sample"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/internal/tracker/markup"
@@ -59,13 +60,13 @@ func expressed(t ticket.Ticket, kind string) ticket.Ticket {
 func TestImportGivesTheTicketsOfTheFile(t *testing.T) {
 	file := sample.History(sample.Options{Tickets: 250})
 	if path := os.Getenv("FIRSTHOP_TEST_HISTORY"); path != "" {
-		file = must(export.Read(t.Context(), []string{path}, export.Options{})).Tickets
+		file = must.Get(export.Read(t.Context(), []string{path}, export.Options{})).Tickets
 	}
 	file = ticket.Sorted(append(file, pingPong(file[len(file)/2].Created)))
 	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
 		ids := s.Load(file)
 		f := open(t, storetest.SQLite(t), config.Connections{"t": s.Config()})
-		check(t, f.Import(t.Context(), nil, false, func(connect.Progress) {}))
+		must.Do(t, f.Import(t.Context(), nil, false, func(connect.Progress) {}))
 		differences := map[string]int{}
 		for i, id := range ids {
 			got, want := f.story(id).Ticket, expressed(file[i], s.Kind)
@@ -112,7 +113,7 @@ func TestImportResumesWhileTheTrackerChanges(t *testing.T) {
 				t.Fatal("the import starts over each time")
 			}
 		}
-		all := must(open(t, location, nil).Desk.Tickets(t.Context(), admin, desk.Query{Page: desk.Page{Limit: 1000}})).Tickets
+		all := must.Get(open(t, location, nil).Desk.Tickets(t.Context(), admin, desk.Query{Page: desk.Page{Limit: 1000}})).Tickets
 		if len(all) != len(ids) || runs < 4 {
 			t.Errorf("%d of %d tickets after %d runs", len(all), len(ids), runs)
 		}
@@ -130,7 +131,7 @@ func TestImportWaitsOutARateLimit(t *testing.T) {
 			}
 			return false
 		}})
-		check(t, f.Import(t.Context(), nil, false, func(connect.Progress) {}))
+		must.Do(t, f.Import(t.Context(), nil, false, func(connect.Progress) {}))
 		if early.Load() > 1 || f.health().Imported != 1 {
 			t.Errorf("%d requests came too early; %+v", early.Load(), f.health())
 		}

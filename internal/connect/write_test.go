@@ -12,6 +12,7 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/trackertest"
@@ -67,11 +68,11 @@ func TestWritingBack(t *testing.T) {
 		}
 
 		s.Comment(worked, "bo", "On it.")
-		must(f.Desk.Assign(t.Context(), admin, routed, dispatch.Step{Expert: "cy"}))
+		must.Get(f.Desk.Assign(t.Context(), admin, routed, dispatch.Step{Expert: "cy"}))
 		f.settle()
 		f.expect(s, worked, "bo 1 1 | bo accepted")
 		f.expect(s, routed, "cy 2 1 | cy assigned")
-		must(f.Desk.Decline(t.Context(), admin, routed, dispatch.Step{}))
+		must.Get(f.Desk.Decline(t.Context(), admin, routed, dispatch.Step{}))
 		s.Comment(routed, "kim", "Any news?")
 		f.settle()
 		f.expect(s, routed, "cy 2 1 |  waiting")
@@ -121,8 +122,8 @@ func TestWritesThatGoWrong(t *testing.T) {
 
 func TestARefusedWriteDoesNotCountAsMade(t *testing.T) {
 	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
-		client := must(connect.NewClient(s.Config()))
-		issue := must(client.Read(t.Context(), s.File("vpn", "")))
+		client := must.Get(connect.NewClient(s.Config()))
+		issue := must.Get(client.Read(t.Context(), s.File("vpn", "")))
 		s.Set(trackertest.Faults{Revoked: true, Intercept: func(r *http.Request, done bool) bool {
 			if done {
 				t.Errorf("%s %s is said to have taken effect", r.Method, r.URL.Path)
@@ -140,7 +141,7 @@ func TestUndo(t *testing.T) {
 		c := following(s, true)
 		c.Inbox = []string{"triage"}
 		f, _ := writing(t, s, c)
-		check(t, f.Desk.SetPolicy(t.Context(), admin, map[string]any{"go_on": true}))
+		must.Do(t, f.Desk.SetPolicy(t.Context(), admin, map[string]any{"go_on": true}))
 		early := s.File("vpn", "")
 		f.settle()
 		since := time.Now()
@@ -150,10 +151,10 @@ func TestUndo(t *testing.T) {
 		s.Comment(commented, "kim", "Thanks for looking.")
 		s.Assign(again, "bo")
 		s.Assign(again, "ana")
-		must(f.Desk.Accept(t.Context(), admin, accepted, dispatch.Step{}))
+		must.Get(f.Desk.Accept(t.Context(), admin, accepted, dispatch.Step{}))
 		undo := func(dryRun bool) (undone []string) {
-			check(t, f.Undo(t.Context(), admin, since, dryRun, func(u connect.Undone) {
-				if check(t, u.Err); u.Left == "" {
+			must.Do(t, f.Undo(t.Context(), admin, since, dryRun, func(u connect.Undone) {
+				if must.Do(t, u.Err); u.Left == "" {
 					undone = append(undone, u.Ticket)
 				}
 			}))
@@ -188,11 +189,11 @@ func TestServiceNowGroups(t *testing.T) {
 func TestATimeOutMovesOnOnlyFromTheIdle(t *testing.T) {
 	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
 		f, _ := writing(t, s, following(s, true))
-		check(t, f.Desk.SetPolicy(t.Context(), admin, map[string]any{"go_on": true, "timeout": "12s", "max_hops": 2})) // ana must get to comment before it
+		must.Do(t, f.Desk.SetPolicy(t.Context(), admin, map[string]any{"go_on": true, "timeout": "12s", "max_hops": 2})) // ana must get to comment before it
 		idle, busy := s.File("vpn", ""), s.File("vpn", "")
-		eventually(t, "ana has it", func() bool { return s.Written(busy).Holder == "ana" })
+		must.Eventually(t, "ana has it", func() bool { return s.Written(busy).Holder == "ana" })
 		s.Comment(busy, "ana", "Looking.")
-		eventually(t, "it has moved on", func() bool { return s.Written(idle).Assignments == 2 })
+		must.Eventually(t, "it has moved on", func() bool { return s.Written(idle).Assignments == 2 })
 		f.settle()
 		if w := s.Written(idle); w.Holder == "ana" || len(w.Notes) != 1 {
 			t.Errorf("the idle one is %+v", w)

@@ -10,6 +10,7 @@ import (
 	"github.com/firsthop/firsthop/internal/backtest"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 )
@@ -17,15 +18,15 @@ import (
 func TestSessionsHoldOnEveryReplica(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		ctx, one, other := t.Context(), open(t, desk.Options{Location: location}), open(t, desk.Options{Location: location})
-		token := must(one.CreateToken(ctx, admin, dispatcher))
-		code := must(one.Invite(ctx, token))
-		secret := must(other.SignIn(ctx, code, time.Hour))
+		token := must.Get(one.CreateToken(ctx, admin, dispatcher))
+		code := must.Get(one.Invite(ctx, token))
+		secret := must.Get(other.SignIn(ctx, code, time.Hour))
 		refused(t, desk.ErrToken)(one.SignIn(ctx, code, time.Hour))
 		refused(t, desk.ErrToken)(one.SignIn(ctx, secret, time.Hour))
-		if who := must(one.Session(ctx, secret)); who.Name != dispatcher.Name {
+		if who := must.Get(one.Session(ctx, secret)); who.Name != dispatcher.Name {
 			t.Errorf("the session is that of %+v", who)
 		}
-		check(t, other.RevokeToken(ctx, admin, dispatcher.Name))
+		must.Do(t, other.RevokeToken(ctx, admin, dispatcher.Name))
 		refused(t, desk.ErrToken)(one.Session(ctx, secret))
 	})
 }
@@ -42,14 +43,14 @@ func TestPerformanceSaysWhoWasRight(t *testing.T) {
 			id, names := fmt.Sprint("t", i), strings.Fields(steps)
 			for _, name := range names[:len(names)-1] {
 				if declined, ok := strings.CutPrefix(name, "-"); ok {
-					must(f.Decline(ctx, admin, id, dispatch.Step{Expert: declined}))
+					must.Get(f.Decline(ctx, admin, id, dispatch.Step{Expert: declined}))
 				} else {
-					must(f.Assign(ctx, admin, id, dispatch.Step{Expert: name}))
+					must.Get(f.Assign(ctx, admin, id, dispatch.Step{Expert: name}))
 				}
 			}
 			f.resolve(id, names[len(names)-1])
 		}
-		p := must(f.Performance(ctx, dispatcher, 1000))
+		p := must.Get(f.Performance(ctx, dispatcher, 1000))
 		d := p.Disagreements
 		got := []any{p.Tickets, p.Suggestion, p.FirstHop, p.Steps, []int{d.Agreed, d.Person, d.Service, d.Neither}, p.Bounces}
 		want := []any{167, backtest.Rate{Hits: 3, Of: 7}, backtest.Rate{Hits: 3, Of: 6}, 9, []int{1, 2, 2, 1}, []desk.Bounce{{From: "bo", To: "ana", Tickets: 2}}}
@@ -68,8 +69,8 @@ func TestSoleExperts(t *testing.T) {
 			tickets[i].Resolver = "dan"
 		}
 	}
-	must(f.Import(ctx, admin, tickets, nil))
-	check(t, f.SetTeam(ctx, admin, dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true}))
+	must.Get(f.Import(ctx, admin, tickets, nil))
+	must.Do(t, f.SetTeam(ctx, admin, dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true}))
 	expect := func(want string) {
 		t.Helper()
 		experts, _, err := f.SoleExperts(ctx, dispatcher, time.Minute)
@@ -77,12 +78,12 @@ func TestSoleExperts(t *testing.T) {
 		for _, e := range experts {
 			got = append(got, e.Name+":"+e.Topics[0].Name)
 		}
-		if check(t, err); fmt.Sprint(got) != want {
+		if must.Do(t, err); fmt.Sprint(got) != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
 	}
 	expect("[ana:drops bo:empty]")
-	check(t, f.SetPerson(ctx, admin, dispatch.Person{Name: "dan", Left: true}))
+	must.Do(t, f.SetPerson(ctx, admin, dispatch.Person{Name: "dan", Left: true}))
 	expect("[ana:drops bo:empty cy:backup]")
 }
 
@@ -94,9 +95,9 @@ func TestStoredBacktestNamesNobody(t *testing.T) {
 			tickets[i].Resolver, tickets[i].Route = "first.line", nil
 		}
 	}
-	must(f.Import(ctx, admin, tickets, nil))
-	check(t, f.Backtest(ctx, admin, nil))
-	result := must(f.LastBacktest(ctx, dispatcher))
+	must.Get(f.Import(ctx, admin, tickets, nil))
+	must.Do(t, f.Backtest(ctx, admin, nil))
+	result := must.Get(f.LastBacktest(ctx, dispatcher))
 	if text := fmt.Sprintf("%+v", *result); !strings.HasSuffix(result.Verdict.Reason, "the busiest expert") || strings.Contains(text, "first.line") || strings.Contains(text, "hana") {
 		t.Errorf("the back-test is %s", text)
 	}

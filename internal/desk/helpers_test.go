@@ -9,6 +9,7 @@ import (
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -22,34 +23,11 @@ var (
 	}
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func refused(t *testing.T, want error) func(any, error) {
 	return func(_ any, err error) {
 		t.Helper()
 		if !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
-		}
-	}
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(90 * time.Second); !holds(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
 		}
 	}
 }
@@ -75,47 +53,47 @@ type fixture struct {
 }
 
 func open(t *testing.T, options desk.Options) fixture {
-	d := must(desk.Open(t.Context(), options))
-	t.Cleanup(func() { check(t, d.Close()) })
+	d := must.Get(desk.Open(t.Context(), options))
+	t.Cleanup(func() { must.Do(t, d.Close()) })
 	return fixture{d, t}
 }
 
 // trained gives a desk that has learned the topics, and is not started.
 func trained(t *testing.T, options desk.Options) fixture {
 	f := open(t, options)
-	must(f.Import(t.Context(), admin, history("h", 160), nil))
-	check(t, f.Train(t.Context(), admin, nil, nil))
+	must.Get(f.Import(t.Context(), admin, history("h", 160), nil))
+	must.Do(t, f.Train(t.Context(), admin, nil, nil))
 	return f
 }
 
 func (f fixture) start() fixture {
-	check(f.t, f.Start(f.t.Context()))
+	must.Do(f.t, f.Start(f.t.Context()))
 	return f
 }
 
 // auto switches to auto mode with no holdout, and then sets more.
 func (f fixture) auto(more map[string]any) {
-	check(f.t, f.SetPolicy(f.t.Context(), admin, map[string]any{"mode": "auto", "holdout": 0}))
-	check(f.t, f.SetPolicy(f.t.Context(), admin, more))
+	must.Do(f.t, f.SetPolicy(f.t.Context(), admin, map[string]any{"mode": "auto", "holdout": 0}))
+	must.Do(f.t, f.SetPolicy(f.t.Context(), admin, more))
 }
 
 func (f fixture) file(id, title string) *store.Record {
 	record, _, err := f.File(f.t.Context(), admin, ticket.Ticket{ID: id, Title: title})
-	check(f.t, err)
+	must.Do(f.t, err)
 	return record
 }
 
 func (f fixture) resolve(id, expert string) {
-	must(f.Resolve(f.t.Context(), admin, id, dispatch.Step{Expert: expert}))
+	must.Get(f.Resolve(f.t.Context(), admin, id, dispatch.Step{Expert: expert}))
 }
 
-func (f fixture) story(id string) *desk.Story { return must(f.Ticket(f.t.Context(), admin, id)) }
+func (f fixture) story(id string) *desk.Story { return must.Get(f.Ticket(f.t.Context(), admin, id)) }
 
 func (f fixture) ranking(title string) []dispatch.Candidate {
-	return must(f.Rank(f.t.Context(), admin, ticket.Filed{Title: title}, firsthop.Request{})).Experts
+	return must.Get(f.Rank(f.t.Context(), admin, ticket.Filed{Title: title}, firsthop.Request{})).Experts
 }
 
-func (f fixture) models() *desk.Models { return must(f.Models(f.t.Context(), admin)) }
+func (f fixture) models() *desk.Models { return must.Get(f.Models(f.t.Context(), admin)) }
 
 func kinds(story *desk.Story) string {
 	var all []string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 )
@@ -21,7 +22,7 @@ func TestResolutionsCountAtOnceAndSurviveARestart(t *testing.T) {
 		for i := range 6 {
 			d.file(fmt.Sprint(i), newTopic)
 			if d.resolve(fmt.Sprint(i), "zoe"); i == 2 {
-				check(t, d.SnapshotNow(t.Context()))
+				must.Do(t, d.SnapshotNow(t.Context()))
 			}
 		}
 		want := d.ranking(newTopic)
@@ -41,21 +42,21 @@ func TestOwnPicksAreNoEvidence(t *testing.T) {
 	t.Parallel()
 	d := trained(t, desk.Options{Location: storetest.SQLite(t)})
 	d.auto(nil)
-	check(t, d.SetRule(t.Context(), admin, dispatch.Rule{Name: "k8s", Words: []string{"Kubernetes"}, Pin: "zoe"}))
+	must.Do(t, d.SetRule(t.Context(), admin, dispatch.Rule{Name: "k8s", Words: []string{"Kubernetes"}, Pin: "zoe"}))
 	known := func() bool {
-		return slices.ContainsFunc(must(d.Experts(t.Context(), admin)), func(e desk.Expert) bool { return e.Name == "zoe" })
+		return slices.ContainsFunc(must.Get(d.Experts(t.Context(), admin)), func(e desk.Expert) bool { return e.Name == "zoe" })
 	}
-	check(t, d.SetPerson(t.Context(), admin, dispatch.Person{Name: "zoe"}))
+	must.Do(t, d.SetPerson(t.Context(), admin, dispatch.Person{Name: "zoe"}))
 	if r := d.file("1", newTopic); r.Expert != "zoe" {
 		t.Fatalf("decided %+v", r.Decision)
 	}
-	check(t, d.DeletePerson(t.Context(), admin, "zoe")) // so that only the model can list her
-	check(t, d.LoadModel(t.Context()))
+	must.Do(t, d.DeletePerson(t.Context(), admin, "zoe")) // so that only the model can list her
+	must.Do(t, d.LoadModel(t.Context()))
 	live := known()
-	if check(t, d.Train(t.Context(), admin, nil, nil)); live || known() {
+	if must.Do(t, d.Train(t.Context(), admin, nil, nil)); live || known() {
 		t.Error("the model learned from the service's own pick")
 	}
-	if must(d.Accept(t.Context(), admin, "1", dispatch.Step{})); !known() {
+	if must.Get(d.Accept(t.Context(), admin, "1", dispatch.Step{})); !known() {
 		t.Error("the model did not learn once the pick was accepted")
 	}
 }
@@ -65,17 +66,17 @@ func TestAWorseModelIsHeldBackAndRollbackIsOneCall(t *testing.T) {
 		d, ctx := trained(t, desk.Options{Location: location}).start(), t.Context()
 		refused(t, desk.ErrConflict)(nil, d.Rollback(ctx, admin))
 		refused(t, desk.ErrInvalid)(nil, d.Retrain(ctx, admin, &store.Recipe{Ranker: "oracle"}))
-		check(t, d.Retrain(ctx, admin, &store.Recipe{Ranker: "busiest"}))
-		eventually(t, "it is trained", func() bool { m := d.models(); return len(m.Models) == 2 && !m.Training.Running })
+		must.Do(t, d.Retrain(ctx, admin, &store.Recipe{Ranker: "busiest"}))
+		must.Eventually(t, "it is trained", func() bool { m := d.models(); return len(m.Models) == 2 && !m.Training.Running })
 		if m := d.models(); m.Active != 1 || m.Models[0].Exam.Right >= m.Models[0].Exam.RightThen {
 			t.Fatalf("the models are %+v", m)
 		}
-		check(t, d.Promote(ctx, admin, 2))
+		must.Do(t, d.Promote(ctx, admin, 2))
 		if r := d.file("1", newTopic); r.Decision.Model != 2 {
 			t.Errorf("model %d decided", r.Decision.Model)
 		}
 		d.resolve("1", "zoe")
-		check(t, d.Rollback(ctx, admin))
+		must.Do(t, d.Rollback(ctx, admin))
 		if r := d.file("2", newTopic); r.Decision.Model != 1 || !slices.ContainsFunc(d.ranking(newTopic), func(c dispatch.Candidate) bool { return c.Expert == "zoe" }) {
 			t.Errorf("after the rollback, %+v", r.Decision)
 		}
@@ -91,7 +92,7 @@ func TestTheExamUsesGuessesFromBeforeTheAnswer(t *testing.T) {
 		d.file(fmt.Sprint("easy", i), topics["bo"])
 		d.resolve(fmt.Sprint("easy", i), "bo")
 	}
-	check(t, d.Train(t.Context(), admin, nil, nil))
+	must.Do(t, d.Train(t.Context(), admin, nil, nil))
 	if m := d.models(); m.Active != 2 || *m.Models[0].Exam != (store.Exam{Against: 1, Tickets: 30, Right: 15, RightThen: 15}) {
 		t.Errorf("model %d is active after %+v", m.Active, m.Models[0].Exam)
 	}
@@ -106,8 +107,8 @@ func TestOneTicketIsNoExam(t *testing.T) {
 	for i := range older {
 		older[i].Title, older[i].Route, older[i].Resolver = topics["ana"], nil, "zoe"
 	}
-	must(d.Import(t.Context(), admin, older, nil))
-	check(t, d.Train(t.Context(), admin, nil, nil))
+	must.Get(d.Import(t.Context(), admin, older, nil))
+	must.Do(t, d.Train(t.Context(), admin, nil, nil))
 	if m := d.models(); m.Active != 2 || m.Models[0].Exam != nil {
 		t.Errorf("model %d is active after %+v", m.Active, m.Models[0].Exam)
 	}
@@ -116,7 +117,7 @@ func TestOneTicketIsNoExam(t *testing.T) {
 func TestAutoSuggestsWhileItsPrecisionIsLow(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		d, filed := trained(t, desk.Options{Location: location}).start(), 0
-		status := func() *desk.Status { return must(d.Status(t.Context(), admin)) }
+		status := func() *desk.Status { return must.Get(d.Status(t.Context(), admin)) }
 		work := func(count int, topic, resolver string) {
 			for i := range count {
 				d.file(fmt.Sprint(filed+i), topics[topic])
@@ -128,13 +129,13 @@ func TestAutoSuggestsWhileItsPrecisionIsLow(t *testing.T) {
 		}
 		d.auto(map[string]any{"holdout": 1})
 		work(10, "ana", "cy")
-		eventually(t, "auto is demoted", func() bool { return status().Precision.Demoted })
+		must.Eventually(t, "auto is demoted", func() bool { return status().Precision.Demoted })
 		d.auto(nil)
 		if r := d.file("low", topics["bo"]); r.Expert != "" || r.Decision.Reason != "live precision has fallen below the target" {
 			t.Errorf("decided %+v", r.Decision)
 		}
 		work(30, "bo", "bo")
-		eventually(t, "auto resumes", func() bool { return !status().Precision.Demoted })
+		must.Eventually(t, "auto resumes", func() bool { return !status().Precision.Demoted })
 		if work(1, "bo", "bo"); status().Assigned != 1 || status().Decided != 41 {
 			t.Errorf("the status is %+v", status())
 		}
@@ -144,9 +145,9 @@ func TestAutoSuggestsWhileItsPrecisionIsLow(t *testing.T) {
 func TestADamagedModelIsReplaced(t *testing.T) {
 	t.Parallel()
 	options := desk.Options{Location: storetest.SQLite(t)}
-	check(t, trained(t, options).Close())
-	s := must(store.Open(t.Context(), options.Location))
-	check(t, s.DeleteSnapshot(t.Context(), must(s.Read(t.Context()).Model(1)).Snapshot))
-	check(t, s.Close())
-	eventually(t, "it is ready", open(t, options).start().Ready)
+	must.Do(t, trained(t, options).Close())
+	s := must.Get(store.Open(t.Context(), options.Location))
+	must.Do(t, s.DeleteSnapshot(t.Context(), must.Get(s.Read(t.Context()).Model(1)).Snapshot))
+	must.Do(t, s.Close())
+	must.Eventually(t, "it is ready", open(t, options).start().Ready)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/ticket"
@@ -25,15 +26,15 @@ func TestATicketsWholeLife(t *testing.T) {
 		if r := d.file("1", "other"); r.Title != topics["ana"] {
 			t.Error("repeating an id changed the ticket")
 		}
-		if r := must(d.Edit(ctx, dispatcher, "1", desk.Edit{Title: new(topics["bo"])})); r.Decision.Expert != "bo" {
+		if r := must.Get(d.Edit(ctx, dispatcher, "1", desk.Edit{Title: new(topics["bo"])})); r.Decision.Expert != "bo" {
 			t.Errorf("after the edit, %+v", r.Decision)
 		}
 		for range 2 {
-			must(d.Assign(ctx, dispatcher, "1", dispatch.Step{Expert: "bo"}))
+			must.Get(d.Assign(ctx, dispatcher, "1", dispatch.Step{Expert: "bo"}))
 		}
 		refused(t, desk.ErrConflict)(d.Decline(ctx, dispatcher, "1", dispatch.Step{Expert: "cy"}))
 		for range 2 {
-			r := must(d.Decline(ctx, dispatcher, "1", dispatch.Step{Expert: "bo", Note: "not mine"}))
+			r := must.Get(d.Decline(ctx, dispatcher, "1", dispatch.Step{Expert: "bo", Note: "not mine"}))
 			if r.Expert != "" || r.Decision.Expert == "bo" || r.Decision.Skipped[0].Reason != "has been tried" {
 				t.Errorf("after the decline, %+v", r.Decision)
 			}
@@ -42,10 +43,10 @@ func TestATicketsWholeLife(t *testing.T) {
 		d.resolve("1", "cy")
 		d.resolve("1", "cy")
 		refused(t, desk.ErrConflict)(d.Cancel(ctx, dispatcher, "1", nobody))
-		if r := must(d.Reopen(ctx, dispatcher, "1", nobody)); r.Resolver != "" || r.Stage != dispatch.Waiting || len(r.Decision.Skipped) > 0 {
+		if r := must.Get(d.Reopen(ctx, dispatcher, "1", nobody)); r.Resolver != "" || r.Stage != dispatch.Waiting || len(r.Decision.Skipped) > 0 {
 			t.Errorf("after reopening, %+v", r)
 		}
-		must(d.Cancel(ctx, dispatcher, "1", nobody))
+		must.Get(d.Cancel(ctx, dispatcher, "1", nobody))
 		if got := kinds(d.story("1")); got != "[filed edited assigned declined resolved reopened cancelled]" {
 			t.Errorf("the history is %s", got)
 		}
@@ -65,9 +66,9 @@ func TestTimeOutsWalkToTheFallbackQueueAndDeadlinesEscalate(t *testing.T) {
 		}})
 		for id, priority := range map[string]string{"urgent": "1 - Critical", "late": "High", "calm": ""} {
 			_, _, err := d.File(ctx, admin, ticket.Ticket{ID: id, Title: topics["ana"], Fields: map[string]string{"Priority": priority}})
-			check(t, err)
+			must.Do(t, err)
 		}
-		eventually(t, "it falls back", func() bool { return d.story("urgent").Stage == dispatch.InFallback })
+		must.Eventually(t, "it falls back", func() bool { return d.story("urgent").Stage == dispatch.InFallback })
 		if s := d.story("urgent"); kinds(s) != "[filed timed out timed out timed out]" || len(s.Unconfirmed) != 3 || s.Route[0].Expert != "ana" {
 			t.Errorf("it went %v, by %s", s.Route, kinds(s))
 		}
@@ -77,7 +78,7 @@ func TestTimeOutsWalkToTheFallbackQueueAndDeadlinesEscalate(t *testing.T) {
 		if s := d.story("calm"); s.Stage != dispatch.Assigned {
 			t.Errorf("the calm one is %s", s.Stage)
 		}
-		if r := must(d.Accept(ctx, dispatcher, "calm", dispatch.Step{})); !r.Due().IsZero() || len(r.Unconfirmed) > 0 {
+		if r := must.Get(d.Accept(ctx, dispatcher, "calm", dispatch.Step{})); !r.Due().IsZero() || len(r.Unconfirmed) > 0 {
 			t.Errorf("once accepted, it is %+v", r)
 		}
 	})
@@ -86,13 +87,13 @@ func TestTimeOutsWalkToTheFallbackQueueAndDeadlinesEscalate(t *testing.T) {
 func TestAPausedTeamsClocksWait(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		d, ctx := open(t, desk.Options{Location: location}), t.Context()
-		check(t, d.SetRoster(ctx, admin, dispatch.Roster{
+		must.Do(t, d.SetRoster(ctx, admin, dispatch.Roster{
 			People: []dispatch.Person{{Name: "ana", Aliases: []string{"Ana Li"}}}, Teams: []dispatch.Team{{Name: "net", Members: []string{"ana"}}},
 		}))
-		check(t, d.SetPolicy(ctx, admin, map[string]any{"timeout": "1ms", "team_modes": map[string]any{"net": "paused"}}))
+		must.Do(t, d.SetPolicy(ctx, admin, map[string]any{"timeout": "1ms", "team_modes": map[string]any{"net": "paused"}}))
 		give := func(id, expert string) {
 			d.file(id, "x")
-			must(d.Assign(ctx, admin, id, dispatch.Step{Expert: expert}))
+			must.Get(d.Assign(ctx, admin, id, dispatch.Step{Expert: expert}))
 		}
 		for i := range 201 { // more than a sweep reads at once
 			give(fmt.Sprint(i), []string{"Ana Li", "net"}[i%2])
@@ -100,25 +101,25 @@ func TestAPausedTeamsClocksWait(t *testing.T) {
 		give("other", "bo")
 		timedOut := func(id string) bool { return kinds(d.story(id)) == "[filed assigned timed out]" }
 		d.start()
-		eventually(t, "bo's has timed out", func() bool { return timedOut("other") })
+		must.Eventually(t, "bo's has timed out", func() bool { return timedOut("other") })
 		if timedOut("0") || timedOut("1") {
 			t.Error("a paused team's ticket has timed out")
 		}
-		check(t, d.SetPolicy(ctx, admin, map[string]any{"team_modes": nil}))
-		eventually(t, "the team's have timed out", func() bool { return timedOut("0") && timedOut("1") })
+		must.Do(t, d.SetPolicy(ctx, admin, map[string]any{"team_modes": nil}))
+		must.Eventually(t, "the team's have timed out", func() bool { return timedOut("0") && timedOut("1") })
 	})
 }
 
 func TestAnEmptyDeskLearnsFromItsFirstTicket(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		d := open(t, desk.Options{Location: location}).start()
-		check(t, d.Train(t.Context(), admin, nil, nil))
+		must.Do(t, d.Train(t.Context(), admin, nil, nil))
 		refused(t, desk.ErrNoModel)(d.Rank(t.Context(), admin, ticket.Filed{Title: "x"}, firsthop.Request{}))
 		if r := d.file("1", topics["ana"]); r.Decision.Action != dispatch.Hold || d.Ready() {
 			t.Errorf("without a model, %+v", r.Decision)
 		}
 		d.resolve("1", "ana")
-		eventually(t, "it is ready", d.Ready)
+		must.Eventually(t, "it is ready", d.Ready)
 		if r := d.file("2", topics["ana"]); r.Decision.Expert != "ana" {
 			t.Errorf("then, %+v", r.Decision)
 		}
@@ -133,7 +134,7 @@ func TestUpsertTakesOnlyWhatChangedOutside(t *testing.T) {
 	upsert := func(minute int, wantChanged bool, wantExpert string) *store.Record {
 		t.Helper()
 		r, changed, err := d.Upsert(t.Context(), admin, dispatch.Report{Ticket: outside, Updated: at.Add(time.Duration(minute) * time.Minute)})
-		if check(t, err); changed != wantChanged || r.Expert != wantExpert {
+		if must.Do(t, err); changed != wantChanged || r.Expert != wantExpert {
 			t.Fatalf("minute %d: changed is %v, and %q has it", minute, changed, r.Expert)
 		}
 		return r
@@ -160,10 +161,10 @@ func TestUpsertTakesOnlyWhatChangedOutside(t *testing.T) {
 func TestImportingAgainKeepsLiveWork(t *testing.T) {
 	d, tickets := open(t, desk.Options{Location: storetest.SQLite(t)}), history("h", 10)
 	tickets[9] = tickets[9].AsOf(tickets[9].Created)
-	must(d.Import(t.Context(), admin, tickets, nil))
+	must.Get(d.Import(t.Context(), admin, tickets, nil))
 	d.resolve("h9", "zoe")
 	tickets[0].Resolver = "bo"
-	if counts := must(d.Import(t.Context(), admin, tickets, nil)); counts != (desk.Imported{Updated: 1, Unchanged: 9}) {
+	if counts := must.Get(d.Import(t.Context(), admin, tickets, nil)); counts != (desk.Imported{Updated: 1, Unchanged: 9}) {
 		t.Errorf("counted %+v", counts)
 	}
 	if d.story("h9").Resolver != "zoe" || d.story("h0").Resolver != "bo" {
@@ -206,10 +207,10 @@ func TestOutsideActionsOutliveARestartAndAreMadeOnce(t *testing.T) {
 		d.file("1", topics["ana"])
 		d.file("hopeless", topics["bo"])
 		d.resolve("1", "cy") // plans the same key again
-		check(t, d.Close())
+		must.Do(t, d.Close())
 		d = open(t, options).start()
-		eventually(t, "both have ended", func() bool {
-			actions := must(d.Actions(t.Context(), admin, desk.Page{}))
+		must.Eventually(t, "both have ended", func() bool {
+			actions := must.Get(d.Actions(t.Context(), admin, desk.Page{}))
 			return len(actions) == 2 && actions[0].State == store.Failed && actions[1].State == store.Made
 		})
 		if chat.Lock(); fmt.Sprint(chat.sent) != `["ana"]` {

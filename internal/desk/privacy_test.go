@@ -14,6 +14,7 @@ import (
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/ticket"
@@ -24,12 +25,12 @@ var hr = dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true
 // everything is all that a caller can learn by listing, searching and asking for reasons.
 func (f fixture) everything(who desk.Caller) string {
 	ctx := f.t.Context()
-	return strings.ToLower(string(must(json.Marshal([]any{
-		must(f.Tickets(ctx, who, desk.Query{Page: desk.Page{Limit: 1000}})),
-		must(f.Tickets(ctx, who, desk.Query{Words: "salary"})),
-		must(f.Tickets(ctx, who, desk.Query{Expert: "hana"})),
-		must(f.Experts(ctx, who)),
-		must(f.Rank(ctx, who, ticket.Filed{Title: "salary grievance"}, firsthop.Request{Explain: true})),
+	return strings.ToLower(string(must.Get(json.Marshal([]any{
+		must.Get(f.Tickets(ctx, who, desk.Query{Page: desk.Page{Limit: 1000}})),
+		must.Get(f.Tickets(ctx, who, desk.Query{Words: "salary"})),
+		must.Get(f.Tickets(ctx, who, desk.Query{Expert: "hana"})),
+		must.Get(f.Experts(ctx, who)),
+		must.Get(f.Rank(ctx, who, ticket.Filed{Title: "salary grievance"}, firsthop.Request{Explain: true})),
 	}))))
 }
 
@@ -38,12 +39,12 @@ func TestConfidentialTicketsReachOnlyThoseCleared(t *testing.T) {
 	d, ctx := trained(t, desk.Options{Location: storetest.SQLite(t)}), t.Context()
 	d.file("before", topics["hana"])
 	refused(t, desk.ErrForbidden)(nil, d.SetTeam(ctx, dispatcher, hr))
-	check(t, d.SetTeam(ctx, admin, hr))
+	must.Do(t, d.SetTeam(ctx, admin, hr))
 	d.file("waiting", topics["hana"])
 	d.file("declined", topics["hana"])
-	must(d.Assign(ctx, admin, "declined", dispatch.Step{Expert: "hana"}))
-	must(d.Decline(ctx, admin, "declined", dispatch.Step{}))
-	must(d.Decline(ctx, admin, "declined", dispatch.Step{}))
+	must.Get(d.Assign(ctx, admin, "declined", dispatch.Step{Expert: "hana"}))
+	must.Get(d.Decline(ctx, admin, "declined", dispatch.Step{}))
+	must.Get(d.Decline(ctx, admin, "declined", dispatch.Step{}))
 	hidden := func(when string) {
 		t.Helper()
 		if all := d.everything(dispatcher); strings.Contains(all, "payslip") || !strings.Contains(all, "toner") {
@@ -57,7 +58,7 @@ func TestConfidentialTicketsReachOnlyThoseCleared(t *testing.T) {
 				t.Errorf("%s, repeating the id shows %+v", when, r)
 			}
 		}
-		for _, outcome := range must(d.Outcomes(ctx, dispatcher, time.Time{}, time.Now(), 1000)) {
+		for _, outcome := range must.Get(d.Outcomes(ctx, dispatcher, time.Time{}, time.Now(), 1000)) {
 			if outcome.ID == "h3" {
 				t.Errorf("%s, its outcome shows", when)
 			}
@@ -69,49 +70,49 @@ func TestConfidentialTicketsReachOnlyThoseCleared(t *testing.T) {
 	}
 	refused(t, desk.ErrForbidden)(nil, d.DeleteTeam(ctx, dispatcher, "HR"))
 	refused(t, desk.ErrForbidden)(nil, d.SetPerson(ctx, dispatcher, dispatch.Person{Name: "bo", Aliases: []string{"hana"}}))
-	check(t, d.SetTeam(ctx, admin, dispatch.Team{Name: "HR", Confidential: true}))
-	check(t, d.SetRoster(ctx, dispatcher, dispatch.Roster{Teams: []dispatch.Team{{Name: "HR", Confidential: true}}}))
+	must.Do(t, d.SetTeam(ctx, admin, dispatch.Team{Name: "HR", Confidential: true}))
+	must.Do(t, d.SetRoster(ctx, dispatcher, dispatch.Roster{Teams: []dispatch.Team{{Name: "HR", Confidential: true}}}))
 	hidden("after the member has left the team")
-	must(d.Assign(ctx, admin, "before", dispatch.Step{Expert: "HR"}))
-	check(t, d.Forget(ctx, admin, "hana", false))
+	must.Get(d.Assign(ctx, admin, "before", dispatch.Step{Expert: "HR"}))
+	must.Do(t, d.Forget(ctx, admin, "hana", false))
 	hidden("while she is being forgotten")
-	check(t, d.Train(ctx, admin, nil, nil))
+	must.Do(t, d.Train(ctx, admin, nil, nil))
 	hidden("once she is forgotten")
-	must(d.Assign(ctx, admin, "waiting", dispatch.Step{Expert: "bo"}))
-	must(d.Ticket(ctx, dispatcher, "waiting")) // handing it over opens it
+	must.Get(d.Assign(ctx, admin, "waiting", dispatch.Step{Expert: "bo"}))
+	must.Get(d.Ticket(ctx, dispatcher, "waiting")) // handing it over opens it
 }
 
 func TestATicketWithoutAGuessIsGuardedUntilItIsPlaced(t *testing.T) {
 	t.Parallel()
 	d, ctx := open(t, desk.Options{Location: storetest.SQLite(t)}), t.Context()
 	d.file("early", topics["hana"])
-	must(d.Import(ctx, admin, append(history("h", 160), ticket.Ticket{ID: "imported", Title: topics["hana"], Created: time.Now()}), nil))
-	must(d.Ticket(ctx, dispatcher, "imported")) // no team is confidential yet
-	check(t, d.SetTeam(ctx, admin, hr))
-	check(t, d.Train(ctx, admin, nil, nil))
+	must.Get(d.Import(ctx, admin, append(history("h", 160), ticket.Ticket{ID: "imported", Title: topics["hana"], Created: time.Now()}), nil))
+	must.Get(d.Ticket(ctx, dispatcher, "imported")) // no team is confidential yet
+	must.Do(t, d.SetTeam(ctx, admin, hr))
+	must.Do(t, d.Train(ctx, admin, nil, nil))
 	if strings.Contains(d.everything(dispatcher), "payslip") {
 		t.Error("a dispatcher sees a ticket that may be confidential")
 	}
 	for _, id := range []string{"early", "imported"} {
 		refused(t, desk.ErrNotFound)(d.Ticket(ctx, dispatcher, id))
-		must(d.Ticket(ctx, desk.Caller{Role: desk.Viewer, Teams: []string{"HR"}}, id))
+		must.Get(d.Ticket(ctx, desk.Caller{Role: desk.Viewer, Teams: []string{"HR"}}, id))
 	}
-	must(d.Assign(ctx, admin, "early", dispatch.Step{Expert: "bo"}))
-	must(d.Edit(ctx, admin, "imported", desk.Edit{Title: new(topics["bo"])}))
+	must.Get(d.Assign(ctx, admin, "early", dispatch.Step{Expert: "bo"}))
+	must.Get(d.Edit(ctx, admin, "imported", desk.Edit{Title: new(topics["bo"])}))
 	d.file("guessed", topics["bo"])
 	for _, id := range []string{"early", "imported", "guessed"} {
-		must(d.Ticket(ctx, dispatcher, id))
+		must.Get(d.Ticket(ctx, dispatcher, id))
 	}
 }
 
 func TestPagesPassOverHiddenTickets(t *testing.T) {
 	t.Parallel()
 	d := open(t, desk.Options{Location: storetest.SQLite(t)})
-	must(d.Import(t.Context(), admin, history("h", 56), nil))
-	check(t, d.SetTeam(t.Context(), admin, hr))
+	must.Get(d.Import(t.Context(), admin, history("h", 56), nil))
+	must.Do(t, d.SetTeam(t.Context(), admin, hr))
 	seen, query := map[string]bool{}, desk.Query{Page: desk.Page{Limit: 7}}
 	for pages := 1; ; pages++ {
-		page := must(d.Tickets(t.Context(), dispatcher, query))
+		page := must.Get(d.Tickets(t.Context(), dispatcher, query))
 		for _, r := range page.Tickets {
 			seen[r.ID] = true
 		}
@@ -138,7 +139,7 @@ func TestIntakeReachesOnlyItsOwnTickets(t *testing.T) {
 	refused(t, desk.ErrForbidden)(nil, err)
 	refused(t, desk.ErrForbidden)(d.Rank(ctx, intake, ticket.Filed{Title: "x"}, firsthop.Request{Explain: true}))
 	refused(t, desk.ErrNotFound)(d.Edit(ctx, intake, "h0", desk.Edit{Title: new("x")}))
-	must(d.Cancel(ctx, intake, "own", dispatch.Step{}))
+	must.Get(d.Cancel(ctx, intake, "own", dispatch.Step{}))
 }
 
 func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
@@ -150,30 +151,30 @@ func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
 			past[i].Resolver, past[i].Route[0].Expert = name, alias
 			past[i+1].Reporter, past[i+1].Description, past[i+1].Fields = alias, "ask ZOE\nQUIXLEY.", map[string]string{"cc": "zoe.quixley@example.org"}
 		}
-		must(d.Import(ctx, admin, past, nil))
-		check(t, d.SetRoster(ctx, admin, dispatch.Roster{
+		must.Get(d.Import(ctx, admin, past, nil))
+		must.Do(t, d.SetRoster(ctx, admin, dispatch.Roster{
 			People: []dispatch.Person{{Name: name, Aliases: []string{alias}}, {Name: "new", Like: name}},
 			Teams: []dispatch.Team{{Name: "ops", Members: []string{name}, Rota: "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART:20260101T000000Z\r\n" +
 				"DURATION:P1D\r\nRRULE:FREQ=DAILY\r\nSUMMARY:On call: Zoe Qui\r\n xley\r\nDESCRIPTION:Call\\nZoe Quixley\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"}},
 		}))
-		check(t, d.SetRule(ctx, admin, dispatch.Rule{Name: "hers", Words: []string{"vpn"}, Pin: alias}))
-		must(d.CreateToken(ctx, admin, desk.Caller{Name: alias, Role: desk.Viewer}))
-		check(t, d.Train(ctx, admin, nil, nil))
-		check(t, d.Train(ctx, admin, nil, nil))
+		must.Do(t, d.SetRule(ctx, admin, dispatch.Rule{Name: "hers", Words: []string{"vpn"}, Pin: alias}))
+		must.Get(d.CreateToken(ctx, admin, desk.Caller{Name: alias, Role: desk.Viewer}))
+		must.Do(t, d.Train(ctx, admin, nil, nil))
+		must.Do(t, d.Train(ctx, admin, nil, nil))
 		d.auto(nil)
 		d.file("held", topics["ana"])
 		d.file("done", "printer of "+name)
-		must(d.Resolve(ctx, desk.Operator(alias), "done", dispatch.Step{Expert: alias, Note: "regards, " + name}))
+		must.Get(d.Resolve(ctx, desk.Operator(alias), "done", dispatch.Step{Expert: alias, Note: "regards, " + name}))
 		var before bytes.Buffer
-		check(t, d.Backup(ctx, admin, &before))
+		must.Do(t, d.Backup(ctx, admin, &before))
 
 		clean := func(when string) {
 			t.Helper()
 			var backup bytes.Buffer
-			check(t, d.Backup(ctx, admin, &backup))
-			places := map[string][]byte{"a backup": must(io.ReadAll(must(gzip.NewReader(&backup)))), "the answers": []byte(d.everything(admin))}
-			for _, path := range must(filepath.Glob(filepath.Join(location.Folder, store.File+"*"))) {
-				places[path] = must(os.ReadFile(path))
+			must.Do(t, d.Backup(ctx, admin, &backup))
+			places := map[string][]byte{"a backup": must.Get(io.ReadAll(must.Get(gzip.NewReader(&backup)))), "the answers": []byte(d.everything(admin))}
+			for _, path := range must.Get(filepath.Glob(filepath.Join(location.Folder, store.File+"*"))) {
+				places[path] = must.Get(os.ReadFile(path))
 			}
 			for place, content := range places {
 				for _, word := range []string{"xley", alias} {
@@ -182,32 +183,32 @@ func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
 					}
 				}
 			}
-			if page := must(d.Tickets(ctx, admin, desk.Query{Words: "quixley"})); len(page.Tickets) > 0 || len(d.models().Models) != 1 {
+			if page := must.Get(d.Tickets(ctx, admin, desk.Query{Words: "quixley"})); len(page.Tickets) > 0 || len(d.models().Models) != 1 {
 				t.Errorf("%s, she is found, or an older model is left", when)
 			}
 		}
-		check(t, d.Forget(ctx, admin, name, false))
-		if strings.Contains(string(must(json.Marshal(d.ranking(topics["ana"])))), name) {
+		must.Do(t, d.Forget(ctx, admin, name, false))
+		if strings.Contains(string(must.Get(json.Marshal(d.ranking(topics["ana"])))), name) {
 			t.Error("she is still ranked")
 		}
-		check(t, d.Train(ctx, admin, nil, nil))
+		must.Do(t, d.Train(ctx, admin, nil, nil))
 		clean("once forgotten")
 		if s := d.story("held"); s.Expert != "" || s.Stage != dispatch.Waiting || d.story("h1").Description != "ask [forgotten]." {
 			t.Errorf("her open ticket is %+v", s.Record)
 		}
 
 		past[0].ID = "again"
-		must(d.Import(ctx, admin, past, nil))
+		must.Get(d.Import(ctx, admin, past, nil))
 		d.file("later", "for "+alias)
 		refused(t, desk.ErrInvalid)(d.Assign(ctx, admin, "later", dispatch.Step{Expert: name}))
 		refused(t, desk.ErrInvalid)(nil, d.SetPerson(ctx, admin, dispatch.Person{Name: name}))
 		clean("after another import")
 
 		refused(t, desk.ErrConflict)(d.Restore(ctx, admin, bytes.NewReader(before.Bytes()), false))
-		if !must(d.Restore(ctx, admin, &before, true)) {
+		if !must.Get(d.Restore(ctx, admin, &before, true)) {
 			t.Error("the restore saw nothing to erase")
 		}
-		check(t, d.Train(ctx, admin, nil, nil))
+		must.Do(t, d.Train(ctx, admin, nil, nil))
 		clean("after a restore")
 	})
 }
@@ -215,8 +216,8 @@ func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
 func TestOnlyAKnownPersonIsForgottenUnasked(t *testing.T) {
 	t.Parallel()
 	d, ctx := open(t, desk.Options{Location: storetest.SQLite(t)}), t.Context()
-	must(d.Import(ctx, admin, history("h", 8), nil))
-	check(t, d.SetPerson(ctx, admin, dispatch.Person{Name: "noor"}))
+	must.Get(d.Import(ctx, admin, history("h", 8), nil))
+	must.Do(t, d.SetPerson(ctx, admin, dispatch.Person{Name: "noor"}))
 	for _, word := range []string{"toner", "anna"} {
 		refused(t, desk.ErrNotFound)(nil, d.Forget(ctx, admin, word, false))
 	}
@@ -224,9 +225,9 @@ func TestOnlyAKnownPersonIsForgottenUnasked(t *testing.T) {
 		t.Error("a refused name was erased")
 	}
 	for _, name := range []string{"ANA", "user3", "noor", "noor"} {
-		check(t, d.Forget(ctx, admin, name, false))
+		must.Do(t, d.Forget(ctx, admin, name, false))
 	}
-	if check(t, d.Forget(ctx, admin, "anna", true)); d.file("2", "for anna").Title != "for [forgotten]" {
+	if must.Do(t, d.Forget(ctx, admin, "anna", true)); d.file("2", "for anna").Title != "for [forgotten]" {
 		t.Error("a name that was insisted on is kept")
 	}
 }
@@ -234,9 +235,9 @@ func TestOnlyAKnownPersonIsForgottenUnasked(t *testing.T) {
 func TestRetentionDeletesOldTickets(t *testing.T) {
 	t.Parallel()
 	d := trained(t, desk.Options{Location: storetest.SQLite(t), Retention: 48 * time.Hour}).start()
-	eventually(t, "old tickets are gone", func() bool { _, err := d.Ticket(t.Context(), admin, "h100"); return err != nil })
+	must.Eventually(t, "old tickets are gone", func() bool { _, err := d.Ticket(t.Context(), admin, "h100"); return err != nil })
 	d.story("h150")
-	for _, c := range must(d.Rank(t.Context(), admin, ticket.Filed{Title: topics["ana"]}, firsthop.Request{Explain: true})).Experts {
+	for _, c := range must.Get(d.Rank(t.Context(), admin, ticket.Filed{Title: topics["ana"]}, firsthop.Request{Explain: true})).Experts {
 		for _, similar := range c.Reasons.Similar {
 			d.story(similar.ID)
 		}

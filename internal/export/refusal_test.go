@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 // sheet makes a workbook around the XML of its rows.
@@ -21,9 +23,9 @@ func sheet(method uint16, rows string) string {
 		{"xl/_rels/workbook.xml.rels", `<Relationships><Relationship Id="1" Target="/xl/s.xml"/></Relationships>`},
 		{"xl/s.xml", "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"},
 	} {
-		must(io.WriteString(must(archive.CreateHeader(&zip.FileHeader{Name: part[0], Method: method})), part[1]))
+		must.Get(io.WriteString(must.Get(archive.CreateHeader(&zip.FileHeader{Name: part[0], Method: method})), part[1]))
 	}
-	must(0, archive.Close())
+	must.Get(0, archive.Close())
 	return out.String()
 }
 

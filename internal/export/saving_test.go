@@ -18,21 +18,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/ticket"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func gzipped(text string) string {
 	var out bytes.Buffer
 	w := gzip.NewWriter(&out)
-	must(w.Write([]byte(text)))
-	must(0, w.Close())
+	must.Get(w.Write([]byte(text)))
+	must.Get(0, w.Close())
 	return out.String()
 }
 
@@ -40,26 +34,26 @@ func asCSV(rows [][]string, separator rune) string {
 	var out bytes.Buffer
 	w := csv.NewWriter(&out)
 	w.Comma = separator
-	must(0, w.WriteAll(rows))
+	must.Get(0, w.WriteAll(rows))
 	return out.String()
 }
 
 // asWorkbook puts the rows at B3 of the second sheet, with real dates.
 func asWorkbook(rows [][]string, from1904 bool) string {
 	book := excelize.NewFile()
-	must(0, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
-	must(0, book.SetSheetRow("Sheet1", "A1", &[]string{"Field", "Description"}))
-	must(book.NewSheet("Page 1"))
+	must.Get(0, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
+	must.Get(0, book.SetSheetRow("Sheet1", "A1", &[]string{"Field", "Description"}))
+	must.Get(book.NewSheet("Page 1"))
 	for i, row := range rows {
 		cells := make([]any, len(row))
 		for j, cell := range row {
 			if cells[j] = cell; len(cell) == len(time.DateTime) && cell[4] == '-' {
-				cells[j] = must(time.Parse(time.DateTime, cell))
+				cells[j] = must.Get(time.Parse(time.DateTime, cell))
 			}
 		}
-		must(0, book.SetSheetRow("Page 1", fmt.Sprintf("B%d", i+3), &cells))
+		must.Get(0, book.SetSheetRow("Page 1", fmt.Sprintf("B%d", i+3), &cells))
 	}
-	return must(book.WriteToBuffer()).String()
+	return must.Get(book.WriteToBuffer()).String()
 }
 
 // desk is longer than a block, and its first accent comes late.
@@ -84,7 +78,7 @@ func TestTheSameDataSavedAnotherWay(t *testing.T) {
 	respell := func(layout string) string {
 		changed := [][]string{rows[0]}
 		for _, row := range rows[1:] {
-			changed = append(changed, slices.Concat(row[:1], []string{must(time.Parse(time.DateTime, row[1])).Format(layout)}, row[2:]))
+			changed = append(changed, slices.Concat(row[:1], []string{must.Get(time.Parse(time.DateTime, row[1])).Format(layout)}, row[2:]))
 		}
 		return asCSV(changed, ',')
 	}
@@ -99,8 +93,8 @@ func TestTheSameDataSavedAnotherWay(t *testing.T) {
 	header, body, _ := strings.Cut(clean, "\n")
 	for name, file := range map[string]string{
 		"semicolons":        "sep=;\n" + asCSV(rows, ';'),
-		"tabs in UTF-16":    must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(asCSV(rows, '\t'))),
-		"Windows-1252":      must(charmap.Windows1252.NewEncoder().String(clean)),
+		"tabs in UTF-16":    must.Get(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(asCSV(rows, '\t'))),
+		"Windows-1252":      must.Get(charmap.Windows1252.NewEncoder().String(clean)),
 		"a byte-order mark": "\ufeff\"Number\"" + strings.TrimPrefix(clean, "Number"),
 		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
@@ -111,7 +105,7 @@ func TestTheSameDataSavedAnotherWay(t *testing.T) {
 		"gzip":              gzipped(clean),
 		"xlsx":              asWorkbook(escaped, false),
 		"xlsx from 1904":    asWorkbook(escaped, true),
-		"JSON":              string(must(json.MarshalIndent(map[string]any{"export": objects}, "", " "))),
+		"JSON":              string(must.Get(json.MarshalIndent(map[string]any{"export": objects}, "", " "))),
 		"our own":           asLines(t, want),
 	} {
 		if history, err := tryFiles(t, Options{}, file); err != nil {
@@ -123,7 +117,7 @@ func TestTheSameDataSavedAnotherWay(t *testing.T) {
 }
 
 func TestChineseInGBK(t *testing.T) {
-	file := must(simplifiedchinese.GBK.NewEncoder().String("问题描述,处理人,状态\n无法连接到服务器，请尽快处理,张三,已关闭\n"))
+	file := must.Get(simplifiedchinese.GBK.NewEncoder().String("问题描述,处理人,状态\n无法连接到服务器，请尽快处理,张三,已关闭\n"))
 	if got := sketch(readFiles(t, Options{}, file).Tickets); got != "row-1|无法连接到服务器，请尽快处理|closed|张三|张三" {
 		t.Errorf("got %s", got)
 	}
@@ -154,7 +148,7 @@ func TestLinesAreWhatAJSONLibraryWouldWrite(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		one := tickets.Draw(t, "ticket")
 		var got, want any
-		must(0, json.Unmarshal(must(json.Marshal(one)), &want))
+		must.Get(0, json.Unmarshal(must.Get(json.Marshal(one)), &want))
 		line := asLines(t, []ticket.Ticket{one})
 		if err := json.Unmarshal([]byte(line), &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %s, %v", line, err)

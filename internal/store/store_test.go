@@ -16,29 +16,16 @@ import (
 	"time"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/ticket"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func open(t *testing.T, location store.Location) *store.Store {
 	s, err := store.Open(t.Context(), location)
-	check(t, err)
-	t.Cleanup(func() { check(t, s.Close()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, s.Close()) })
 	return s
 }
 
@@ -50,7 +37,7 @@ func record(id, title, expert string, status ticket.Status) *store.Record {
 
 func save(r *store.Record) func(*store.Tx) error {
 	return func(tx *store.Tx) error {
-		number, err := tx.Save(must(store.NewRow(r, nil)))
+		number, err := tx.Save(must.Get(store.NewRow(r, nil)))
 		if err == nil {
 			_, err = tx.Log(store.Event{Ticket: number, Kind: "filed"}, &r.Ticket)
 		}
@@ -60,7 +47,7 @@ func save(r *store.Record) func(*store.Tx) error {
 
 func listed(t *testing.T, s *store.Store, filter store.Filter) string {
 	var ids []string
-	for _, r := range must(s.Read(t.Context()).List(filter, math.MaxInt64, 1000)) {
+	for _, r := range must.Get(s.Read(t.Context()).List(filter, math.MaxInt64, 1000)) {
 		ids = append(ids, r.ID)
 	}
 	return strings.Join(ids, " ")
@@ -69,17 +56,17 @@ func listed(t *testing.T, s *store.Store, filter store.Filter) string {
 func TestStaleWritesAreRefused(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		s := open(t, location)
-		check(t, s.Write(t.Context(), save(record("1", "first", "", ticket.Open))))
+		must.Do(t, s.Write(t.Context(), save(record("1", "first", "", ticket.Open))))
 		if err := s.Write(t.Context(), save(record("1", "again", "", ticket.Open))); !errors.Is(err, store.ErrStale) {
 			t.Fatalf("filing twice gave %v", err)
 		}
-		one, other := must(s.Read(t.Context()).Ticket("1")), must(s.Read(t.Context()).Ticket("1"))
+		one, other := must.Get(s.Read(t.Context()).Ticket("1")), must.Get(s.Read(t.Context()).Ticket("1"))
 		one.Expert, other.Expert = "ana", "bo"
-		check(t, s.Write(t.Context(), save(one)))
+		must.Do(t, s.Write(t.Context(), save(one)))
 		if err := s.Write(t.Context(), save(other)); !errors.Is(err, store.ErrStale) {
 			t.Fatalf("the second assignment gave %v", err)
 		}
-		if got := must(s.Read(t.Context()).Ticket("1")); got.Expert != "ana" || got.Title != "first" {
+		if got := must.Get(s.Read(t.Context()).Ticket("1")); got.Expert != "ana" || got.Title != "first" {
 			t.Errorf("stored %+v", got)
 		}
 	})
@@ -101,7 +88,7 @@ func TestAFailedWriteSparesItsNeighbours(t *testing.T) {
 			})
 		}
 		writers.Wait()
-		if head := must(s.Read(t.Context()).Head()); head.Tickets != 90 {
+		if head := must.Get(s.Read(t.Context()).Head()); head.Tickets != 90 {
 			t.Errorf("%d tickets were numbered", head.Tickets)
 		}
 	})
@@ -130,14 +117,14 @@ func TestAFollowerMissesNoLessonOfTwoWriters(t *testing.T) {
 				last = true
 			case <-time.After(time.Millisecond):
 			}
-			for _, lesson := range must(stores[0].Read(t.Context()).Lessons(place, count)) {
+			for _, lesson := range must.Get(stores[0].Read(t.Context()).Lessons(place, count)) {
 				seen, place = seen+1, lesson.Place
 			}
 		}
 		if seen != count {
 			t.Fatalf("followed %d of %d lessons", seen, count)
 		}
-		check(t, stores[0].Repeat(t.Context(), func(tx *store.Tx) (bool, error) { return tx.TrimLessons(place) }))
+		must.Do(t, stores[0].Repeat(t.Context(), func(tx *store.Tx) (bool, error) { return tx.TrimLessons(place) }))
 		if _, err := stores[1].Read(t.Context()).Lessons(place-1, count); !errors.Is(err, store.ErrStale) {
 			t.Errorf("reading trimmed lessons gave %v", err)
 		}
@@ -152,7 +139,7 @@ func TestListAndSearch(t *testing.T) {
 			record("b", "Résumé upload: VPN's \x00 \"slow\" OR NOT", "ana", ticket.Closed),
 			record("c", "打印机无法连接 "+strings.Repeat("x", 5000), "bo", ticket.Closed),
 		} {
-			check(t, s.Write(t.Context(), save(r)))
+			must.Do(t, s.Write(t.Context(), save(r)))
 		}
 		for _, c := range []struct {
 			filter store.Filter
@@ -178,10 +165,10 @@ func TestListAndSearch(t *testing.T) {
 				t.Errorf("%+.40v lists %q, want %q", c.filter, got, c.want)
 			}
 		}
-		edited := must(s.Read(t.Context()).Ticket("a"))
+		edited := must.Get(s.Read(t.Context()).Ticket("a"))
 		edited.Title = "disk full"
-		check(t, s.Write(t.Context(), save(edited)))
-		check(t, s.Purge(t.Context()))
+		must.Do(t, s.Write(t.Context(), save(edited)))
+		must.Do(t, s.Purge(t.Context()))
 		if got := listed(t, s, store.Filter{Words: "vpn"}) + listed(t, s, store.Filter{Words: "disk"}); got != "ba" {
 			t.Errorf("after an edit, found %q", got)
 		}
@@ -194,14 +181,14 @@ func TestExpireDeletesOnlyWhatEndedLongAgo(t *testing.T) {
 		old, stillOpen := record("old", "vpn", "", ticket.Cancelled), record("open", "vpn", "", ticket.Open)
 		old.Created, stillOpen.Created = longAgo, longAgo
 		for _, r := range []*store.Record{old, stillOpen, record("undated", "vpn", "", ticket.Closed)} {
-			check(t, s.Write(t.Context(), save(r)))
+			must.Do(t, s.Write(t.Context(), save(r)))
 		}
-		check(t, s.Repeat(t.Context(), func(tx *store.Tx) (bool, error) {
+		must.Do(t, s.Repeat(t.Context(), func(tx *store.Tx) (bool, error) {
 			deleted, err := tx.Expire(time.Now().AddDate(-1, 0, 0))
 			return deleted > 0, err
 		}))
 		r := s.Read(t.Context())
-		if got := listed(t, s, store.Filter{Words: "vpn"}); got != "undated open" || len(must(r.Events(0, 9))) != 2 || len(must(r.Lessons(0, 9))) != 2 {
+		if got := listed(t, s, store.Filter{Words: "vpn"}); got != "undated open" || len(must.Get(r.Events(0, 9))) != 2 || len(must.Get(r.Lessons(0, 9))) != 2 {
 			t.Errorf("left %q", got)
 		}
 	})
@@ -211,35 +198,35 @@ func TestABackupRestoresIntoEitherDatabase(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		file := bytes.Repeat([]byte{0, 1, 255}, 800_000)
 		from, to := open(t, storetest.SQLite(t)), open(t, location)
-		check(t, from.Write(t.Context(), save(record("a", "VPN drops", "ana", ticket.Open))))
-		snapshot := must(from.WriteSnapshot(t.Context(), file, func(*store.Tx) error { return nil }))
-		check(t, from.Write(t.Context(), func(tx *store.Tx) error { return tx.Queue(store.Action{Key: "k", Ticket: 1}) }))
-		check(t, to.Write(t.Context(), save(record("z", "other", "", ticket.Open))))
+		must.Do(t, from.Write(t.Context(), save(record("a", "VPN drops", "ana", ticket.Open))))
+		snapshot := must.Get(from.WriteSnapshot(t.Context(), file, func(*store.Tx) error { return nil }))
+		must.Do(t, from.Write(t.Context(), func(tx *store.Tx) error { return tx.Queue(store.Action{Key: "k", Ticket: 1}) }))
+		must.Do(t, to.Write(t.Context(), save(record("z", "other", "", ticket.Open))))
 		restore := func(into *store.Store, backup []byte) error {
 			return into.WriteAlone(t.Context(), func(tx *store.Tx) error { return tx.Restore(bytes.NewReader(backup)) })
 		}
 		for range 2 { // there and back
 			var backup bytes.Buffer
-			check(t, from.Backup(t.Context(), &backup))
+			must.Do(t, from.Backup(t.Context(), &backup))
 			before := listed(t, to, store.Filter{})
 			for _, cut := range []int{0, 40, backup.Len() / 2, backup.Len() - 1} {
 				if err := restore(to, backup.Bytes()[:cut]); !errors.Is(err, store.ErrNotBackup) || listed(t, to, store.Filter{}) != before {
 					t.Fatalf("a backup cut at %d gave %v", cut, err)
 				}
 			}
-			check(t, restore(to, backup.Bytes()))
+			must.Do(t, restore(to, backup.Bytes()))
 			r := to.Read(t.Context())
 			if listed(t, to, store.Filter{}) != "a" || listed(t, to, store.Filter{Words: "vpn"}) != "a" ||
-				!bytes.Equal(must(r.Snapshot(snapshot)), file) || must(r.Action("k")).State != store.Failed {
+				!bytes.Equal(must.Get(r.Snapshot(snapshot)), file) || must.Get(r.Action("k")).State != store.Failed {
 				t.Fatal("the restored desk differs")
 			}
 			from, to = to, from
 		}
-		if orphans := must(to.Read(t.Context()).Orphans(time.Now())); !slices.Equal(orphans, []int64{snapshot}) {
+		if orphans := must.Get(to.Read(t.Context()).Orphans(time.Now())); !slices.Equal(orphans, []int64{snapshot}) {
 			t.Errorf("orphans are %v", orphans)
 		}
-		check(t, to.DeleteSnapshot(t.Context(), snapshot))
-		if left := must(to.Read(t.Context()).Snapshot(snapshot)); len(left) > 0 {
+		must.Do(t, to.DeleteSnapshot(t.Context(), snapshot))
+		if left := must.Get(to.Read(t.Context()).Snapshot(snapshot)); len(left) > 0 {
 			t.Errorf("%d bytes are left", len(left))
 		}
 	})
@@ -247,19 +234,19 @@ func TestABackupRestoresIntoEitherDatabase(t *testing.T) {
 
 func TestFilesArePrivateAndNewerTablesAreRefused(t *testing.T) {
 	location := store.Location{Folder: filepath.Join(t.TempDir(), "a desk?#%")}
-	check(t, open(t, location).Write(t.Context(), save(record("a", "t", "", ticket.Open))))
-	check(t, filepath.WalkDir(location.Folder, func(path string, entry os.DirEntry, err error) error {
-		if mode := must(entry.Info()).Mode().Perm(); mode&0o077 != 0 && runtime.GOOS != "windows" {
+	must.Do(t, open(t, location).Write(t.Context(), save(record("a", "t", "", ticket.Open))))
+	must.Do(t, filepath.WalkDir(location.Folder, func(path string, entry os.DirEntry, err error) error {
+		if mode := must.Get(entry.Info()).Mode().Perm(); mode&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %v", path, mode)
 		}
 		return err
 	}))
 
 	location = storetest.SQLite(t)
-	check(t, must(store.Open(t.Context(), location)).Close())
-	db := must(sql.Open("sqlite", filepath.Join(location.Folder, store.File)))
-	must(db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (99, true)`))
-	check(t, db.Close())
+	must.Do(t, must.Get(store.Open(t.Context(), location)).Close())
+	db := must.Get(sql.Open("sqlite", filepath.Join(location.Folder, store.File)))
+	must.Get(db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (99, true)`))
+	must.Do(t, db.Close())
 	if _, err := store.Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), "upgrade firsthop") {
 		t.Errorf("opening gave %v", err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 // rights says what each route takes. A test fails for a form or link that is not listed.
@@ -63,8 +64,8 @@ func TestEveryFormIsListedWithItsRight(t *testing.T) {
 	for _, routes := range rights {
 		listed = append(listed, routes...)
 	}
-	for _, name := range must(fs.Glob(os.DirFS("."), "templates/*.html")) {
-		for _, found := range regexp.MustCompile(`(?:"post" action|formaction)="([^"]*)"`).FindAllStringSubmatch(string(must(os.ReadFile(name))), -1) {
+	for _, name := range must.Get(fs.Glob(os.DirFS("."), "templates/*.html")) {
+		for _, found := range regexp.MustCompile(`(?:"post" action|formaction)="([^"]*)"`).FindAllStringSubmatch(string(must.Get(os.ReadFile(name))), -1) {
 			if !slices.Contains(listed, "POST "+found[1]) {
 				t.Errorf("%s posts to %s, which rights does not list", name, found[1])
 			}
@@ -80,7 +81,7 @@ func TestFormsFromElsewhereAreRefused(t *testing.T) {
 	}
 	c.get("/settings/pause").has(t, http.StatusNotFound)
 	c.post("/signin", "token", strings.Repeat("x", 20_000)).has(t, http.StatusBadRequest)
-	if mode := must(c.Policy(admin)).Mode; mode != dispatch.ModeSuggest {
+	if mode := must.Get(c.Policy(admin)).Mode; mode != dispatch.ModeSuggest {
 		t.Errorf("the mode is %s", mode)
 	}
 }
@@ -88,7 +89,7 @@ func TestFormsFromElsewhereAreRefused(t *testing.T) {
 func TestConfidentialTicketsAreOnNoPage(t *testing.T) {
 	t.Parallel()
 	s := trained(t)
-	check(t, s.SetTeam(t.Context(), admin, dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true}))
+	must.Do(t, s.SetTeam(t.Context(), admin, dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true}))
 	s.file("T1", "salary grievance about my payslip")
 	cleared, outsider := s.as(desk.Admin), s.as(desk.Dispatcher)
 	for _, page := range []string{"/queue", "/queue?view=all", "/queue?view=all&q=salary", "/queue/ticket?id=T1", "/try?text=salary", "/experts", "/experts/person?name=hana"} {

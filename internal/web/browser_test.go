@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/testenv"
 )
 
@@ -30,7 +31,7 @@ func (s *site) browse() browser {
 		chromedp.WSURLReadTimeout(patience))
 	ctx, stopProcess := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
 	ctx, stop := chromedp.NewContext(ctx)
-	check(t, chromedp.Do(ctx))
+	must.Do(t, chromedp.Do(ctx))
 	messages, heard := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(heard)
@@ -49,7 +50,7 @@ func (s *site) browse() browser {
 // browseAs signs in by a link.
 func (s *site) browseAs(role desk.Role) browser {
 	b := s.browse()
-	b.do(chromedp.Navigate(must(s.console.Link(s.t.Context(), s.token(role)))))
+	b.do(chromedp.Navigate(must.Get(s.console.Link(s.t.Context(), s.token(role)))))
 	b.see(".me", "Sign out")
 	return b
 }
@@ -58,7 +59,7 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
-	check(b.t, chromedp.Do(ctx, steps...))
+	must.Do(b.t, chromedp.Do(ctx, steps...))
 }
 
 func (b browser) open(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.url + path)) }
@@ -66,7 +67,7 @@ func (b browser) open(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.url 
 // script fills a format with values as JavaScript.
 func script(format string, values ...any) string {
 	for i := range values {
-		values[i] = must(json.Marshal(values[i]))
+		values[i] = must.Get(json.Marshal(values[i]))
 	}
 	return fmt.Sprintf(format, values...)
 }
@@ -74,7 +75,7 @@ func script(format string, values ...any) string {
 func evaluate[T any](b browser, expression string) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
-	check(b.t, err)
+	must.Do(b.t, err)
 	return value
 }
 
@@ -106,7 +107,7 @@ func (b browser) press(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)
 // shortcut presses keys as a keyboard does: unlike with press, one that the page takes types nothing.
 func (b browser) shortcut(keys string) {
 	for _, key := range keys {
-		must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: string(key), Text: string(key)}))
+		must.Get(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: string(key), Text: string(key)}))
 	}
 }
 
@@ -127,7 +128,7 @@ func (b browser) choose(selector, value string) {
 func (b browser) upload(name, content string) {
 	b.t.Helper()
 	path := b.t.TempDir() + "/" + name
-	check(b.t, os.WriteFile(path, []byte(content), 0o600))
+	must.Do(b.t, os.WriteFile(path, []byte(content), 0o600))
 	b.see("#files", "")
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("#files"), []string{path}))
 	b.see("h2", "Check how it was read")
@@ -136,7 +137,7 @@ func (b browser) upload(name, content string) {
 // audit has axe-core look at the page, in light at a desk's width and in dark at a phone's, where it must not scroll sideways.
 func (b browser) audit() {
 	b.t.Helper()
-	axe := must(os.ReadFile(testenv.Variable(b.t, "FIRSTHOP_TEST_AXE", "the path of axe-core's axe.min.js")))
+	axe := must.Get(os.ReadFile(testenv.Variable(b.t, "FIRSTHOP_TEST_AXE", "the path of axe-core's axe.min.js")))
 	if evaluate[bool](b, `!window.axe`) {
 		evaluate[bool](b, string(axe)+";true")
 	}
@@ -144,7 +145,7 @@ func (b browser) audit() {
 		scheme string
 		width  int64
 	}{{"dark", 360}, {"light", 1360}} {
-		must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		must.Get(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}},
 		}))
 		b.do(chromedp.EmulateViewport(look.width, 900))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/web"
 	"github.com/firsthop/firsthop/ticket"
@@ -26,20 +27,6 @@ var (
 	experts = []string{"ana", "bo", "cy", "hana"}
 	topics  = []string{"VPN tunnel drops at the gateway", "printer jams and toner is empty", "database backup job fails", "salary grievance about my payslip"}
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // history has each expert resolve their own topic. Every fifth ticket goes to the next expert first.
 func history(count int) []ticket.Ticket {
@@ -67,24 +54,24 @@ type site struct {
 }
 
 func serve(t *testing.T, settings config.Console) *site {
-	d := must(desk.Open(t.Context(), desk.Options{Location: store.Location{Folder: t.TempDir()}}))
+	d := must.Get(desk.Open(t.Context(), desk.Options{Location: store.Location{Folder: t.TempDir()}}))
 	mux := http.NewServeMux()
 	server := httptest.NewServer(mux)
 	if settings.URL == "" {
 		settings.URL = server.URL
 	}
-	console := must(web.Register(mux, d, web.Options{Console: settings, InFlight: 64, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}))
+	console := must.Get(web.Register(mux, d, web.Options{Console: settings, InFlight: 64, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}))
 	t.Cleanup(func() {
 		server.Close()
-		check(t, console.Close())
-		check(t, d.Close())
+		must.Do(t, console.Close())
+		must.Do(t, d.Close())
 	})
 	return &site{d, t, server.URL, console}
 }
 
 func (s *site) learn(tickets []ticket.Ticket) *site {
-	must(s.Import(s.t.Context(), admin, tickets, nil))
-	check(s.t, s.Train(s.t.Context(), admin, nil, nil))
+	must.Get(s.Import(s.t.Context(), admin, tickets, nil))
+	must.Do(s.t, s.Train(s.t.Context(), admin, nil, nil))
 	return s
 }
 
@@ -92,15 +79,15 @@ func trained(t *testing.T) *site { return serve(t, config.Console{}).learn(histo
 
 // token makes one that is named after its role.
 func (s *site) token(role desk.Role) string {
-	return must(s.CreateToken(s.t.Context(), admin, desk.Caller{Name: string(role), Role: role}))
+	return must.Get(s.CreateToken(s.t.Context(), admin, desk.Caller{Name: string(role), Role: role}))
 }
 
 func (s *site) file(id, title string) {
 	_, _, err := s.File(s.t.Context(), admin, ticket.Ticket{ID: id, Title: title})
-	check(s.t, err)
+	must.Do(s.t, err)
 }
 
-func (s *site) story(id string) *desk.Story { return must(s.Ticket(s.t.Context(), admin, id)) }
+func (s *site) story(id string) *desk.Story { return must.Get(s.Ticket(s.t.Context(), admin, id)) }
 
 // client sends what a browser without script would.
 type client struct {
@@ -113,7 +100,7 @@ type answer struct {
 	text string
 }
 
-func (s *site) stranger() client { return client{s, &http.Client{Jar: must(cookiejar.New(nil))}} }
+func (s *site) stranger() client { return client{s, &http.Client{Jar: must.Get(cookiejar.New(nil))}} }
 
 func (s *site) as(role desk.Role) client {
 	c := s.stranger()
@@ -122,15 +109,15 @@ func (s *site) as(role desk.Role) client {
 }
 
 func (c client) send(method, path, body string, headers ...string) answer {
-	request := must(http.NewRequest(method, c.url+path, strings.NewReader(body)))
+	request := must.Get(http.NewRequest(method, c.url+path, strings.NewReader(body)))
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	response, err := c.http.Do(request)
-	check(c.t, err)
+	must.Do(c.t, err)
 	defer response.Body.Close()
-	return answer{response, string(must(io.ReadAll(response.Body)))}
+	return answer{response, string(must.Get(io.ReadAll(response.Body)))}
 }
 
 func (c client) get(path string) answer { return c.send(http.MethodGet, path, "") }

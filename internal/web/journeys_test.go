@@ -13,6 +13,7 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 // oddExport has a column and a status that nothing could guess.
@@ -56,7 +57,7 @@ func TestFirstRun(t *testing.T) {
 	b.click("#set-precision")
 	b.see(".row", "the printer jams again")
 	b.see(".row .chip:first-of-type", "bo")
-	if policy := must(b.Policy(admin)); policy.Precision != 0.9 || policy.Mode != dispatch.ModeSuggest {
+	if policy := must.Get(b.Policy(admin)); policy.Precision != 0.9 || policy.Mode != dispatch.ModeSuggest {
 		t.Errorf("the policy is %+v", policy)
 	}
 }
@@ -152,7 +153,7 @@ func TestRosterChange(t *testing.T) {
 			Shifts: []dispatch.Shift{{Days: []string{"mon", "tue", "wed", "thu", "fri"}, From: "09:00", To: "17:30"}},
 		}, {Name: "Lopez, Nia", Like: "ana"}},
 	}
-	if got := must(b.Roster(admin)); !reflect.DeepEqual(got, want) {
+	if got := must.Get(b.Roster(admin)); !reflect.DeepEqual(got, want) {
 		t.Errorf("the roster is %+v, want %+v", got, want)
 	}
 

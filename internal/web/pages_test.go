@@ -8,6 +8,7 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/testenv"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -29,21 +30,21 @@ func marked(t *testing.T) (s *site, pages []string) {
 	}
 	s = serve(t, config.Console{}).learn(tickets)
 	who := desk.Operator(m("root"))
-	check(t, s.SetTeam(ctx, who, dispatch.Team{Name: m("team"), Members: []string{m("hana")}, Confidential: true}))
-	check(t, s.SetPerson(ctx, who, dispatch.Person{Name: m("bo"), Aliases: []string{m("bob")}, Skills: []string{m("skill")}, Like: m("ana"), Left: true}))
-	check(t, s.SetRule(ctx, who, dispatch.Rule{Name: m("rule"), Words: []string{m("word")}, Type: m("type"), Fields: tickets[0].Fields, Pin: m("cy"), Exclude: []string{m("bo")}}))
-	must(s.CreateToken(ctx, who, desk.Caller{Name: m("token"), Role: desk.Viewer, Teams: []string{m("team")}}))
+	must.Do(t, s.SetTeam(ctx, who, dispatch.Team{Name: m("team"), Members: []string{m("hana")}, Confidential: true}))
+	must.Do(t, s.SetPerson(ctx, who, dispatch.Person{Name: m("bo"), Aliases: []string{m("bob")}, Skills: []string{m("skill")}, Like: m("ana"), Left: true}))
+	must.Do(t, s.SetRule(ctx, who, dispatch.Rule{Name: m("rule"), Words: []string{m("word")}, Type: m("type"), Fields: tickets[0].Fields, Pin: m("cy"), Exclude: []string{m("bo")}}))
+	must.Get(s.CreateToken(ctx, who, desk.Caller{Name: m("token"), Role: desk.Viewer, Teams: []string{m("team")}}))
 	for i, k := range tickets[:4] {
 		id := m(string(rune('A' + i)))
 		_, _, err := s.File(ctx, who, ticket.Ticket{ID: id, Title: k.Title, Description: k.Description, Fields: k.Fields, Created: time.Now().Add(-time.Hour)})
-		check(t, err)
+		must.Do(t, err)
 		if i%2 == 0 {
-			must(s.Assign(ctx, who, id, dispatch.Step{Expert: m("hana"), Note: m("note"), At: time.Now().Add(-time.Minute)}))
+			must.Get(s.Assign(ctx, who, id, dispatch.Step{Expert: m("hana"), Note: m("note"), At: time.Now().Add(-time.Minute)}))
 		}
 	}
-	must(s.Resolve(ctx, who, m("A"), dispatch.Step{Note: m("resolution")}))
-	check(t, s.Train(ctx, who, nil, nil))
-	check(t, s.Backtest(ctx, who, nil))
+	must.Get(s.Resolve(ctx, who, m("A"), dispatch.Step{Note: m("resolution")}))
+	must.Do(t, s.Train(ctx, who, nil, nil))
+	must.Do(t, s.Backtest(ctx, who, nil))
 	q := func(text string) string { return url.QueryEscape(m(text)) }
 	return s, []string{
 		"/queue?view=open", "/queue?q=" + q("x") + "&expert=" + q("x"), "/queue/ticket?id=" + q("A"), "/queue/ticket?id=" + q("B"), "/queue/ticket?id=" + q("none"),
@@ -90,7 +91,7 @@ func TestAccessibility(t *testing.T) {
 	testenv.Variable(t, "FIRSTHOP_TEST_AXE", "the path of axe-core's axe.min.js")
 	s, pages := marked(t)
 	b := s.browseAs(desk.Admin)
-	check(t, s.Pause(t.Context(), admin))
+	must.Do(t, s.Pause(t.Context(), admin))
 	for _, page := range append(pages, "/performance/backtest", "/performance/models", "/settings/connections", "/setup") {
 		b.open(page)
 		b.until(`!document.querySelector("[data-working]")`)

@@ -12,6 +12,7 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 func TestSettingsWithoutScript(t *testing.T) {
@@ -22,29 +23,29 @@ func TestSettingsWithoutScript(t *testing.T) {
 		"pin", "CY", "exclude", "bo", "exclude", "").has(t, http.StatusOK, "Rule Print saved")
 	c.post("/settings/rules", "new", "1", "name", "print", "words", "x", "pin", "cy").has(t, http.StatusUnprocessableEntity, "already a rule")
 	want := []dispatch.Rule{{Name: "Print", Words: []string{"toner", "paper jam"}, Fields: map[string]string{"site": "Lyon"}, Pin: "cy", Exclude: []string{"bo"}}}
-	if got := must(s.Rules(admin)); !reflect.DeepEqual(got, want) {
+	if got := must.Get(s.Rules(admin)); !reflect.DeepEqual(got, want) {
 		t.Errorf("the rules are %+v", got)
 	}
 
 	c.post("/experts/team", "new", "1", "name", "Net", "add", "ana").has(t, http.StatusOK)
 	c.post("/settings/mode", "mode", "auto").has(t, http.StatusOK, "Assigning")
 	c.post("/settings", "team", "Net", "team-mode", "paused", "go-on", "on", "hops", "3", "fallback", "triage", "timeout", "30m").has(t, http.StatusOK)
-	if p := must(s.Policy(admin)); p.TeamModes["Net"] != dispatch.ModePaused || !p.GoOn || p.MaxHops != 3 || p.Fallback != "triage" || p.Timeout != dispatch.Duration(30*time.Minute) {
+	if p := must.Get(s.Policy(admin)); p.TeamModes["Net"] != dispatch.ModePaused || !p.GoOn || p.MaxHops != 3 || p.Fallback != "triage" || p.Timeout != dispatch.Duration(30*time.Minute) {
 		t.Errorf("the policy is %+v", p)
 	}
 
 	secret := regexp.MustCompile(`fh_\w+`).FindString(c.post("/settings/tokens", "name", "bot", "role", "intake").text)
-	if who := must(s.Authenticate(t.Context(), secret)); who.Name != "bot" || who.Role != desk.Intake || strings.Contains(c.get("/settings/tokens").text, secret) {
+	if who := must.Get(s.Authenticate(t.Context(), secret)); who.Name != "bot" || who.Role != desk.Intake || strings.Contains(c.get("/settings/tokens").text, secret) {
 		t.Errorf("the token is %+v, or is shown again", who)
 	}
 	c.post("/try/file", "text", "toner is empty\nsince Monday").has(t, http.StatusOK, "Filed as FH-", "since Monday")
 
-	check(t, s.Train(t.Context(), admin, nil, nil))
+	must.Do(t, s.Train(t.Context(), admin, nil, nil))
 	c.get("/performance/models").has(t, http.StatusOK, "Roll back to model 1")
 	c.post("/performance/models/rollback")
-	rolledBack := must(s.Models(t.Context(), admin)).Active
+	rolledBack := must.Get(s.Models(t.Context(), admin)).Active
 	c.post("/performance/models/promote", "id", "2")
-	if promoted := must(s.Models(t.Context(), admin)).Active; rolledBack != 1 || promoted != 2 {
+	if promoted := must.Get(s.Models(t.Context(), admin)).Active; rolledBack != 1 || promoted != 2 {
 		t.Errorf("model %d was active after the rollback, and %d after the promotion", rolledBack, promoted)
 	}
 	c.get("/settings/audit").has(t, http.StatusOK, "Model rolled back", "Token created", "Signed in", "Rule set")
@@ -81,7 +82,7 @@ func TestUploadsAreNotLeftBehind(t *testing.T) {
 		page = c.get("/setup")
 	}
 	page.has(t, http.StatusOK, "Stored 1 new ticket", "Suggestions work, but are untested")
-	if left := must(filepath.Glob(folder + "/*")); len(left) > 0 {
+	if left := must.Get(filepath.Glob(folder + "/*")); len(left) > 0 {
 		t.Errorf("%q are left behind", left)
 	}
 }

@@ -13,11 +13,12 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 func withProvider(t *testing.T) (*site, *mockoidc.MockOIDC) {
-	provider := must(mockoidc.Run())
-	t.Cleanup(func() { check(t, provider.Shutdown()) })
+	provider := must.Get(mockoidc.Run())
+	t.Cleanup(func() { must.Do(t, provider.Shutdown()) })
 	return serve(t, config.Console{OIDC: &config.OIDC{
 		Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret,
 		Roles: map[string]string{"staff": "viewer", "desk": "dispatcher"}, Teams: map[string][]string{"people-ops": {"HR"}},
@@ -37,7 +38,7 @@ func TestSigningInBothWays(t *testing.T) {
 	if cookies := evaluate[string](b, "document.cookie"); cookies != "" {
 		t.Errorf("a script can read the cookies %q", cookies)
 	}
-	check(t, s.RevokeToken(t.Context(), admin, "viewer"))
+	must.Do(t, s.RevokeToken(t.Context(), admin, "viewer"))
 	b.see("h1", "Sign in")
 
 	provider.QueueUser(&mockoidc.MockUser{Subject: "1", Email: "guest@example.com", EmailVerified: true, Groups: []string{"guests"}})
@@ -57,7 +58,7 @@ func TestSigningInBothWays(t *testing.T) {
 func TestProviderGroupsClearForTeams(t *testing.T) {
 	t.Parallel()
 	s, provider := withProvider(t)
-	check(t, s.learn(history(80)).SetTeam(t.Context(), admin, dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true}))
+	must.Do(t, s.learn(history(80)).SetTeam(t.Context(), admin, dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true}))
 	for group, status := range map[string]int{"people-ops": http.StatusOK, "sales": http.StatusNotFound} {
 		provider.QueueUser(&mockoidc.MockUser{Subject: group, Groups: []string{"staff", group}})
 		s.stranger().get("/signin/oidc?next="+url.QueryEscape("/queue/ticket?id=H3")).has(t, status, group+" (SSO)")
@@ -90,10 +91,10 @@ func TestSessionsEnd(t *testing.T) {
 	signsIn := func(secret string) bool {
 		return !s.stranger().send(http.MethodGet, "/queue", "", "Cookie", "firsthop_session="+secret).asksToSignIn()
 	}
-	if signsIn(must(s.SignIn(t.Context(), token, time.Microsecond))) || signsIn(token) {
+	if signsIn(must.Get(s.SignIn(t.Context(), token, time.Microsecond))) || signsIn(token) {
 		t.Error("an expired session, or a token, works as a cookie")
 	}
-	secret := must(s.SignIn(t.Context(), token, time.Hour))
+	secret := must.Get(s.SignIn(t.Context(), token, time.Hour))
 	if !signsIn(secret) {
 		t.Fatal("a fresh session does not work")
 	}
@@ -101,7 +102,7 @@ func TestSessionsEnd(t *testing.T) {
 	if signsIn(secret) {
 		t.Error("a copy of the cookie works after signing out")
 	}
-	_, code, _ := strings.Cut(must(s.console.Link(t.Context(), token)), "#")
+	_, code, _ := strings.Cut(must.Get(s.console.Link(t.Context(), token)), "#")
 	if signsIn(code) {
 		t.Error("a link's code works as a cookie")
 	}
@@ -140,7 +141,7 @@ func TestMistakesInTheConfiguration(t *testing.T) {
 		`{url: "https://example.com/", session: 8h, oidc: {issuer: "https://example.com", client_id: a, roles: {g: admin}, teams: {g: [HR]}}}`: "<nil>",
 	} {
 		c := config.Default()
-		check(t, config.Decode([]byte("console: "+console), &c))
+		must.Do(t, config.Decode([]byte("console: "+console), &c))
 		if got := fmt.Sprint(c.Check()); !strings.Contains(got, want) {
 			t.Errorf("%s gave %s, want %s", console, got, want)
 		}
