@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -59,15 +58,8 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 	root.AddCommand(newConnectCommand())
 	root.AddCommand(newUndoCommand())
 	groupCommands(root)
+	completeFlags(root)
 	return root
-}
-
-// version is the tag or commit that the program was built from.
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "(devel)"
 }
 
 func main() { os.Exit(run()) }
