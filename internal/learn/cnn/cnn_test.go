@@ -117,8 +117,8 @@ func TestSchedule(t *testing.T) {
 				t.Fatalf("of %d tickets, number %d is seen %d times; held out: %v", tickets, i, times, held)
 			}
 		}
-		if len(visits) < 400 || len(visits) > 600_000 {
-			t.Errorf("%d tickets get %d visits", tickets, len(visits))
+		if len(visits) < 400 || len(visits) > 600_000 || (len(heldOut) > 0) != (tickets == 15_000) {
+			t.Errorf("%d tickets get %d visits, and %d are held out", tickets, len(visits), len(heldOut))
 		}
 	}
 	c := course{examples: make([]example, 4000), settings: settings{epochs: 3}}

@@ -56,11 +56,11 @@ func (c *course) budget() int {
 }
 
 // holdOut picks a few of the newer examples. A small history cannot spare enough to tell anything by,
-// and part of a budget ends before the network would overfit.
+// and part of a budget, or one of less than two passes, ends before the network would overfit.
 func (c *course) holdOut(random *rand.Rand) []int32 {
 	const share, fewest, most = 40, 50, 400
 	count := min(len(c.examples)/share, most)
-	if count < fewest || c.share < 1 {
+	if count < fewest || c.share < 1 || c.budget() < 2*len(c.examples) {
 		return nil
 	}
 	const among = 20

@@ -45,8 +45,8 @@ func (c *course) teach(ctx context.Context, net *network.Network, random *rand.R
 					lessons[shard].teach(int(some[i]), pass, gradient, 1.0/batch)
 				}
 			})
-		// Training may stop once every ticket has been seen, and the noise of the highest rates has passed.
-		due := (step+1)*checks/steps > step*checks/steps && 2*step >= steps && (step+1)*batch >= len(c.examples)-len(heldOut)
+		// In the second half every ticket has been seen, and the noise of the highest rates has passed.
+		due := (step+1)*checks/steps > step*checks/steps && 2*step >= steps
 		if due && len(heldOut) > 0 && stopper.enough(c.loss(net, heldOut), net.Snapshot) {
 			break
 		}
