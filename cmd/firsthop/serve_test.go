@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -136,7 +137,7 @@ func TestRetrainingAndABackupFailNoRequest(t *testing.T) {
 		verify(t, traffic, s)
 
 		restored := storetest.SQLite(t)
-		succeeds(t, exec.Command("firsthop", "restore", backup, "--data", restored.Folder).Run())
+		succeeds(t, exec.Command("firsthop", "restore", backup, "--data", restored.Folder, "--newer", cmp.Or(location.URL, location.Folder)).Run())
 		succeeds(t, serve(t, serveCommand(restored)...).Call(t.Context(), "POST /v1/rank", ticket.Filed{Title: "VPN drops"}, nil))
 	})
 }

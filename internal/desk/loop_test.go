@@ -110,6 +110,23 @@ func TestAPausedTeamsClocksWait(t *testing.T) {
 	})
 }
 
+func TestATicketMeantForAPausedTeamDoesNotEscalate(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, location store.Location) {
+		d, ctx := trained(t, desk.Options{Location: location}), t.Context()
+		must.Do(t, d.SetTeam(ctx, admin, dispatch.Team{Name: "net", Members: []string{"ana"}}))
+		must.Do(t, d.SetPolicy(ctx, admin, map[string]any{"sla": "1ms", "team_modes": map[string]any{"net": "paused"}}))
+		d.file("paused", topics["ana"])
+		d.file("other", topics["bo"])
+		d.start()
+		must.Eventually(t, "bo's has escalated", func() bool { return d.story("other").Stage == dispatch.Escalated })
+		if stage := d.story("paused").Stage; stage != dispatch.Waiting {
+			t.Errorf("the paused team's is %s", stage)
+		}
+		must.Do(t, d.SetPolicy(ctx, admin, map[string]any{"team_modes": nil}))
+		must.Eventually(t, "the team's has escalated", func() bool { return d.story("paused").Stage == dispatch.Escalated })
+	})
+}
+
 func TestAnEmptyDeskLearnsFromItsFirstTicket(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, location store.Location) {
 		d := open(t, desk.Options{Location: location}).start()

@@ -86,14 +86,17 @@ func TestATicketWithoutAGuessIsGuardedUntilItIsPlaced(t *testing.T) {
 	t.Parallel()
 	d, ctx := open(t, desk.Options{Location: storetest.SQLite(t)}), t.Context()
 	d.file("early", topics["hana"])
-	must.Get(d.Import(ctx, admin, append(history("h", 160), ticket.Ticket{ID: "imported", Title: topics["hana"], Created: time.Now()}), nil))
+	d.file("declined", topics["hana"])
+	closed := ticket.Ticket{ID: "closed", Title: topics["hana"], Status: ticket.Closed}
+	must.Get(d.Import(ctx, admin, append(history("h", 160), closed, ticket.Ticket{ID: "imported", Title: topics["hana"], Created: time.Now()}), nil))
 	must.Get(d.Ticket(ctx, dispatcher, "imported")) // no team is confidential yet
 	must.Do(t, d.SetTeam(ctx, admin, hr))
+	must.Get(d.Decline(ctx, admin, "declined", dispatch.Step{Expert: "bo"}))
 	must.Do(t, d.Train(ctx, admin, nil, nil))
 	if strings.Contains(d.everything(dispatcher), "payslip") {
 		t.Error("a dispatcher sees a ticket that may be confidential")
 	}
-	for _, id := range []string{"early", "imported"} {
+	for _, id := range []string{"early", "imported", "declined", "closed"} {
 		refused(t, desk.ErrNotFound)(d.Ticket(ctx, dispatcher, id))
 		must.Get(d.Ticket(ctx, desk.Caller{Role: desk.Viewer, Teams: []string{"HR"}}, id))
 	}
@@ -204,8 +207,8 @@ func TestForgettingLeavesNoTraceAndHolds(t *testing.T) {
 		refused(t, desk.ErrInvalid)(nil, d.SetPerson(ctx, admin, dispatch.Person{Name: name}))
 		clean("after another import")
 
-		refused(t, desk.ErrConflict)(d.Restore(ctx, admin, bytes.NewReader(before.Bytes()), false))
-		if !must.Get(d.Restore(ctx, admin, &before, true)) {
+		refused(t, desk.ErrConflict)(d.Restore(ctx, admin, bytes.NewReader(before.Bytes()), desk.Restoring{}))
+		if !must.Get(d.Restore(ctx, admin, &before, desk.Restoring{Replace: true})) {
 			t.Error("the restore saw nothing to erase")
 		}
 		must.Do(t, d.Train(ctx, admin, nil, nil))

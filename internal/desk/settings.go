@@ -53,7 +53,12 @@ func (d *Desk) newSettings(stored storedSettings, stamp int64) (*settings, error
 	return s, nil
 }
 
-func readSettings(r store.Reader) (storedSettings, error) {
+// documents is a desk, or what has been read of one.
+type documents interface {
+	Document(name string, v any) error
+}
+
+func readSettings(r documents) (storedSettings, error) {
 	stored := storedSettings{Policy: dispatch.DefaultPolicy()}
 	stored.Policy.Priorities = nil // decoding would mix these with the stored ones
 	err := r.Document(settingsDocument, &stored)

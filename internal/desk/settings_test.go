@@ -46,7 +46,7 @@ func TestARevokedTokenFailsAtOnceEverywhereAndAfterARestore(t *testing.T) {
 		must.Do(t, one.Backup(ctx, admin, &backup))
 		must.Do(t, one.RevokeToken(ctx, admin, "dee"))
 		refused(t, desk.ErrToken)(other.Authenticate(ctx, secret))
-		must.Get(one.Restore(ctx, admin, &backup, true))
+		must.Get(one.Restore(ctx, admin, &backup, desk.Restoring{Replace: true}))
 		refused(t, desk.ErrToken)(other.Authenticate(ctx, secret))
 		refused(t, desk.ErrToken)(other.Authenticate(ctx, ""))
 	})

@@ -29,7 +29,7 @@ func (dr *draft) expire() error {
 	c := &dr.record.Case
 	dr.event.Expert = c.Expert
 	switch due := c.Due(); {
-	case due.IsZero() || due.After(dr.now) || dr.ModeOf(c.Expert) == dispatch.ModePaused:
+	case due.IsZero() || due.After(dr.now) || dr.ModeOf(c.Concerns()) == dispatch.ModePaused:
 		return dispatch.ErrAlready
 	case due.Equal(c.Escalates):
 		dr.event.Kind, dr.event.Decision = "escalated", new(dr.Escalate(c, dr.now))

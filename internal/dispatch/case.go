@@ -141,6 +141,14 @@ func (c *Case) Owner() string {
 	return c.Expert
 }
 
+// Concerns is whoever has the ticket or, if nobody does, whom the newest decision chose. Their mode governs its clocks.
+func (c *Case) Concerns() string {
+	if c.Decision == nil {
+		return c.Expert
+	}
+	return cmp.Or(c.Expert, c.Decision.Team, c.Decision.Expert)
+}
+
 func (s *Setup) timeout(c *Case, now time.Time) time.Time {
 	if timeout, _ := s.Policy.clocks(&c.Ticket); timeout > 0 {
 		return now.Add(timeout)

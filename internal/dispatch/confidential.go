@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/firsthop/firsthop/ticket"
 )
 
 // SecretTeams names the confidential teams that an expert belonged to at any time since a moment.
@@ -41,10 +39,10 @@ func (d *Directory) Secrets(c *Case) []string {
 	return teams
 }
 
-// PossibleSecrets names all confidential teams while no expert, guess or pin says whose an
-// unresolved ticket is. They are not kept as its seals, so that its first guess can open it.
+// PossibleSecrets names all confidential teams while no expert, guess or pin says whose a
+// ticket is. They are not kept as its seals, so that its first guess can open it.
 func (d *Directory) PossibleSecrets(c *Case) (teams []string) {
-	if c.Status == ticket.Closed || c.Owner() != "" || c.First != nil || c.Decision != nil && c.Decision.Rule != "" {
+	if c.Owner() != "" || c.First != nil || c.Decision != nil && c.Decision.Rule != "" {
 		return nil
 	}
 	for _, team := range d.Roster.Teams {

@@ -65,8 +65,8 @@ func (s *Setup) Decline(c *Case, step *Step, _ time.Time) error {
 		return ErrAlready
 	case c.Expert != "":
 		return Refusal(ErrConflict, "%s has the ticket, not %s", c.Expert, step.Expert)
-	default:
-		c.Seals = s.Secrets(c)
+	default: // ruling someone out says nothing of whose it is
+		c.Seals = union(s.Secrets(c), s.PossibleSecrets(c)...)
 		c.pass(step.Expert, step.At)
 	}
 	c.note(step)
@@ -123,7 +123,7 @@ func (s *Setup) Escalate(c *Case, now time.Time) Decision {
 	if c.Decision != nil {
 		d.Experts, d.Model = c.Decision.Experts, c.Decision.Model
 	}
-	d.At, d.Action, d.Mode, d.Reason = now, Escalate, s.ModeOf(c.Expert), "it is near its deadline"
+	d.At, d.Action, d.Mode, d.Reason = now, Escalate, s.ModeOf(c.Concerns()), "it is near its deadline"
 	d.Expert, d.Seals = cmp.Or(s.Policy.EscalateTo, s.Policy.Fallback), s.Secrets(c)
 	c.Decision, c.Stage, c.Opened, c.Escalates = &d, Escalated, time.Time{}, time.Time{}
 	return d

@@ -4,9 +4,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -14,10 +12,7 @@ import (
 // BackupMark is the comment in a backup's gzip header.
 const BackupMark = "firsthop backup"
 
-// ErrNotBackup says that a file is not a whole backup.
-var ErrNotBackup = errors.New("not a whole firsthop backup")
-
-// tables lists those that a backup holds. The search index is made again from the tickets.
+// tables lists those that a backup holds, the documents first. The search index is made again from the tickets.
 func tables() []string {
 	return []string{"documents", "tickets", "events", "lessons", "outcomes", "models", "chunks", "actions"}
 }
@@ -26,6 +21,8 @@ func tables() []string {
 type backupHeader struct {
 	Version int
 	Head    Head
+	// Folder is where the desk was, if in SQLite.
+	Folder string
 }
 
 type backupRow struct {
@@ -42,7 +39,7 @@ func (s *Store) Backup(ctx context.Context, w io.Writer) error {
 	err := s.View(ctx, func(r Reader) error {
 		head, err := r.Head()
 		if err == nil {
-			err = out.Encode(backupHeader{Version, head})
+			err = out.Encode(backupHeader{Version, head, s.folder})
 		}
 		for _, table := range tables() {
 			if err == nil {
@@ -71,63 +68,4 @@ func (r Reader) dump(table string, out *cbor.Encoder) error {
 		targets[i] = &values[i]
 	}
 	return r.each(`SELECT * FROM `+table, nil, targets, func() error { return out.Encode(backupRow{Table: table, Values: values}) })
-}
-
-// Restore replaces all of the desk with a backup from either kind of database.
-// Actions that were pending are marked as failed, since they may have been made after the backup.
-func (tx *Tx) Restore(backup io.Reader) error {
-	unpacked, err := gzip.NewReader(backup)
-	if err != nil || unpacked.Comment != BackupMark {
-		return ErrNotBackup
-	}
-	mode, _ := cbor.DecOptions{IntDec: cbor.IntDecConvertSignedOrFail}.DecMode() // the options are valid
-	in := mode.NewDecoder(unpacked)
-	var header backupHeader
-	if err := in.Decode(&header); err != nil {
-		return ErrNotBackup
-	} else if header.Version > Version {
-		return fmt.Errorf("the backup is of version %d, and this firsthop reads up to %d; upgrade firsthop", header.Version, Version)
-	}
-	for _, table := range append(tables(), "search") {
-		if err := tx.exec(`DELETE FROM ` + table); err != nil {
-			return err
-		}
-	}
-	for {
-		var row backupRow
-		if err := in.Decode(&row); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil || !slices.Contains(tables(), row.Table) {
-			return fmt.Errorf("%w: it is damaged or cut short", ErrNotBackup)
-		}
-		var args arguments
-		if err := tx.exec(`INSERT INTO `+row.Table+` VALUES (`+add(&args, row.Values...)+`)`, row.Values...); err != nil {
-			return err
-		}
-	}
-	// Places never go back, so that no key or cursor made from one comes up twice.
-	header.Head.Place = max(header.Head.Place, tx.Locked.Place)
-	header.Head.Settings, header.Head.Activation = NewStamp(), NewStamp()
-	tx.Locked = header.Head
-	return errors.Join(tx.reindex(), tx.failPending())
-}
-
-func (tx *Tx) reindex() error {
-	return tx.Scan(func(page []Record) error {
-		for i := range page {
-			if err := tx.exec(tx.store.index, page[i].Number, terms(&page[i])); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (tx *Tx) failPending() error {
-	pending, err := tx.actions(`WHERE state = $1`, string(Pending))
-	for i := 0; i < len(pending) && err == nil; i++ {
-		pending[i].State, pending[i].Error = Failed, "the desk was restored from a backup"
-		err = tx.SetAction(&pending[i])
-	}
-	return err
 }

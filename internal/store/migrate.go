@@ -13,7 +13,7 @@ import (
 )
 
 // Version is the newest layout of the tables: the number of files in migrations.
-const Version = 2
+const Version = 3
 
 //go:embed migrations/*.sql
 var migrations embed.FS
@@ -53,5 +53,8 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err == nil {
 		_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.identify(ctx)
 }

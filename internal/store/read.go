@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"strconv"
 	"strings"
 	"time"
@@ -84,23 +83,6 @@ func only[T any](rows []T, err error) (*T, error) {
 		return nil, ErrNotFound
 	}
 	return &rows[0], nil
-}
-
-// Document decodes a named document into v, and leaves v alone if there is none.
-func (r Reader) Document(name string, v any) error {
-	var body []byte
-	err := r.row(`SELECT body FROM documents WHERE name = $1`, []any{name}, &body)
-	if errors.Is(err, ErrNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return json.Unmarshal(body, v)
-}
-
-// SetDocument stores v under a name.
-func (tx *Tx) SetDocument(name string, v any) error {
-	return tx.exec(`INSERT INTO documents VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET body = excluded.body`, name, asJSON{v})
 }
 
 // arguments collects the values of a query that is put together.

@@ -24,7 +24,8 @@ func (s *Store) connectSQLite() error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	s.folder = filepath.Dir(path)
+	if err := os.MkdirAll(s.folder, 0o700); err != nil {
 		return err
 	}
 	// SQLite gives its other files this one's permissions. It must not be opened here if it

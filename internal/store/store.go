@@ -51,6 +51,7 @@ type dialect struct {
 type Store struct {
 	dialect
 	location    Location
+	folder      string // absolute; empty for PostgreSQL
 	read, write *sql.DB
 	settings    *sql.Stmt
 	jobs        atomic.Pointer[river.Client[*sql.Tx]]
@@ -64,11 +65,7 @@ type Store struct {
 // Open connects to a desk, creating it or bringing its tables up to date as needed.
 func Open(ctx context.Context, location Location) (*Store, error) {
 	s := &Store{location: location, queue: make(chan *operation, maxWaiting), drained: make(chan struct{})}
-	connect := s.connectSQLite
-	if location.URL != "" {
-		connect = s.connectPostgres
-	}
-	if err := connect(); err != nil {
+	if err := s.connect(); err != nil {
 		return nil, err
 	}
 	go s.commitLoop()
@@ -84,6 +81,13 @@ func Open(ctx context.Context, location Location) (*Store, error) {
 		return nil, errors.Join(fmt.Errorf("cannot open the desk: %w", err), s.Close())
 	}
 	return s, nil
+}
+
+func (s *Store) connect() error {
+	if s.location.URL != "" {
+		return s.connectPostgres()
+	}
+	return s.connectSQLite()
 }
 
 // Close finishes the writes that are waiting, and disconnects.

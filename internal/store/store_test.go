@@ -203,7 +203,11 @@ func TestABackupRestoresIntoEitherDatabase(t *testing.T) {
 		must.Do(t, from.Write(t.Context(), func(tx *store.Tx) error { return tx.Queue(store.Action{Key: "k", Ticket: 1}) }))
 		must.Do(t, to.Write(t.Context(), save(record("z", "other", "", ticket.Open))))
 		restore := func(into *store.Store, backup []byte) error {
-			return into.WriteAlone(t.Context(), func(tx *store.Tx) error { return tx.Restore(bytes.NewReader(backup)) })
+			read, err := store.ReadBackup(bytes.NewReader(backup))
+			if err != nil {
+				return err
+			}
+			return into.WriteAlone(t.Context(), func(tx *store.Tx) error { return tx.Restore(read) })
 		}
 		for range 2 { // there and back
 			var backup bytes.Buffer

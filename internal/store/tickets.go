@@ -42,14 +42,15 @@ func (tx *Tx) Save(row Row) (number int64, err error) {
 		ended = cmp.Or(r.ResolvedAt(), time.Now())
 	}
 	number = cmp.Or(r.Number, tx.Locked.Tickets+1)
-	args := []any{number, r.ID, tx.NextPlace(), string(r.Status), string(r.Stage), dispatch.Key(r.Expert), micros(r.Due()), micros(ended), row.body}
+	args := []any{number, r.ID, tx.NextPlace(), string(r.Status), string(r.Stage), dispatch.Key(r.Expert), micros(r.Due()), micros(ended), row.body, dispatch.Key(r.Concerns())}
 	var saved int64
 	if r.Number == 0 {
 		tx.Locked.Tickets++
-		saved, err = tx.count(`INSERT INTO tickets VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id) DO NOTHING`, args...)
+		saved, err = tx.count(`INSERT INTO tickets (number, id, place, status, stage, expert, due, ended, body, concerns)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO NOTHING`, args...)
 	} else {
-		saved, err = tx.count(`UPDATE tickets SET (place, status, stage, expert, due, ended, body) = ($3, $4, $5, $6, $7, $8, $9)
-			WHERE number = $1 AND id = $2 AND place = $10`, append(args, r.Place)...)
+		saved, err = tx.count(`UPDATE tickets SET (place, status, stage, expert, due, ended, body, concerns) = ($3, $4, $5, $6, $7, $8, $9, $10)
+			WHERE number = $1 AND id = $2 AND place = $11`, append(args, r.Place)...)
 	}
 	if err != nil {
 		return 0, err
@@ -104,12 +105,12 @@ func (r Reader) Scan(f func([]Record) error) error {
 	}
 }
 
-// Due lists tickets whose time-out or escalation has come, apart from those that some experts have.
+// Due lists tickets whose time-out or escalation has come, apart from those that concern some experts.
 func (r Reader) Due(now time.Time, except []string, limit int) ([]Record, error) {
 	var args arguments
 	where := `WHERE due <= ` + add(&args, micros(now))
 	if len(except) > 0 {
-		where += ` AND expert NOT IN (` + add(&args, keys(except)...) + `)`
+		where += ` AND concerns NOT IN (` + add(&args, keys(except)...) + `)`
 	}
 	where += ` ORDER BY due LIMIT ` + add(&args, limit)
 	return r.records(where, args...)

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/store"
+)
+
+func newRestoreCommand() *cobra.Command {
+	flags := deskFlags{creates: true}
+	var how desk.Restoring
+	var newer string
+	cmd := flags.command("restore FILE", "Fill a desk from a backup of either kind of database", 1,
+		func(cmd *cobra.Command, d *desk.Desk, args []string) (err error) {
+			if newer != "" {
+				if how.Newer, err = documentsAt(cmd.Context(), newer); err != nil {
+					return fmt.Errorf("--newer: %w", err)
+				}
+			}
+			return runRestore(cmd, d, args[0], how)
+		})
+	cmd.Long = `Fill a desk from a backup of either kind of database.
+Nobody who was forgotten since the backup comes back, and no token that was revoked. The backup's own
+desk tells which: the one that is replaced, the folder that the backup came from, or --newer.`
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&how.Replace, "replace", false, "replace a desk that has tickets; it keeps its tokens")
+	cmd.Flags().StringVar(&newer, "newer", "", "the newest `state` of the backup's desk: its folder, its PostgreSQL URL, or its last backup")
+	cmd.Flags().BoolVar(&how.AsIs, "as-is", false, "restore although the backup's desk is lost; forget and revoke again what came after the backup")
+	return cmd
+}
+
+func runRestore(cmd *cobra.Command, d *desk.Desk, path string, how desk.Restoring) error {
+	backup := cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		backup = file
+	}
+	erase, err := d.Restore(cmd.Context(), operator, backup, how)
+	switch {
+	case errors.Is(err, desk.ErrConflict):
+		return fmt.Errorf("%w; add --replace to do that", err)
+	case errors.Is(err, desk.ErrUnvouched):
+		return fmt.Errorf("%w; name its folder, URL or last backup with --newer, or add --as-is if nothing newer is left", err)
+	case err != nil:
+		return inFiles([]string{path}, err)
+	}
+	if cmd.PrintErrln("Restored."); !erase {
+		return nil
+	}
+	cmd.PrintErrln("Erasing those who were forgotten after the backup.")
+	return trainDesk(cmd, d, nil)
+}
+
+// documentsAt reads a desk on PostgreSQL or in a folder, or a backup.
+func documentsAt(ctx context.Context, place string) (store.Documents, error) {
+	if strings.Contains(place, "://") {
+		return store.PeekDocuments(ctx, store.Location{URL: place})
+	} else if info, err := os.Stat(place); err == nil && info.IsDir() {
+		return store.PeekDocuments(ctx, store.Location{Folder: place})
+	}
+	file, err := os.Open(place)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	backup, err := store.ReadBackup(file)
+	if err != nil {
+		return nil, err
+	}
+	return backup.Documents, nil
+}
