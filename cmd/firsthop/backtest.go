@@ -41,7 +41,7 @@ func newBacktestCommand() *cobra.Command {
 	o.training.register(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.plan.Rankers, "ranker", []string{rankers.All[0].Name}, "the methods to compare, as a `list`")
-	flags.StringSliceVar(&o.plan.Vectors, "vectors", nil, "the networks' word vectors, as a `list` from "+vectorNames)
+	flags.StringSliceVar(&o.plan.Vectors, "vectors", nil, "the networks' word vectors, as a `list` from "+vectorNames())
 	flags.Func("sweep", "try each value of a parameter, as `NAME=V,V...`; may be repeated", func(setting string) error {
 		name, values, err := parseSetting(setting)
 		o.plan.Sweep = append(o.plan.Sweep, backtest.Axis{Name: name, Values: values})
@@ -97,6 +97,6 @@ func runBacktest(cmd *cobra.Command, paths []string, o backtestOptions) error {
 	if err := atomicfile.Write(o.report, func(w io.Writer) error { return report.Page(w, fileNames(paths, filepath.Base), analysis) }); err != nil {
 		return err
 	}
-	cmd.PrintErrf("Wrote %s.\n", output.Line(o.report))
+	cmd.PrintErrf("Wrote %s: open it in a browser.\n", output.Line(o.report))
 	return nil
 }

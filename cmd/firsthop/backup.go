@@ -14,7 +14,9 @@ import (
 
 func newBackupCommand() *cobra.Command {
 	var flags deskFlags
-	cmd := flags.command("backup FILE", "Write a whole desk to a file, or - for standard output, even while it runs", 1, runBackup)
+	cmd := flags.command("backup FILE", "Write a whole desk to a file, or - for standard output, even while it runs", runBackup)
+	cmd.Long = cmd.Short + ".\nThe backup holds the tickets, models, roster, rules and tokens, but not the configuration file. It is not encrypted."
+	cmd.Example = "  firsthop backup desk.backup"
 	flags.register(cmd)
 	return cmd
 }

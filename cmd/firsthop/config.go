@@ -12,10 +12,11 @@ import (
 
 func newConfigCommand() *cobra.Command {
 	return group("config", "Work with the service's configuration file", &cobra.Command{
-		Use:   "check FILE",
-		Short: "Check a configuration file, without connecting to anything",
-		Args:  cobra.ExactArgs(1),
-		RunE:  func(cmd *cobra.Command, paths []string) error { return runCheck(cmd, paths[0]) },
+		Use:     "check FILE",
+		Short:   "Check a configuration file, without connecting to anything",
+		Example: "  firsthop config check firsthop.yaml",
+		Args:    namedArgs,
+		RunE:    func(cmd *cobra.Command, paths []string) error { return runCheck(cmd, paths[0]) },
 	})
 }
 

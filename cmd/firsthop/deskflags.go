@@ -69,15 +69,8 @@ func (f *deskFlags) with(cmd *cobra.Command, use func(context.Context, *desk.Des
 }
 
 // command makes a subcommand that works on the desk.
-func (f *deskFlags) command(use, short string, args int, run func(*cobra.Command, *desk.Desk, []string) error) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
+func (f *deskFlags) command(use, short string, run func(*cobra.Command, *desk.Desk, []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: namedArgs, RunE: func(cmd *cobra.Command, args []string) error {
 		return f.with(cmd, func(_ context.Context, d *desk.Desk) error { return run(cmd, d, args) })
 	}}
-}
-
-// group gathers subcommands. Without one it shows its help, and an unknown one is a wrong call.
-func group(use, short string, subcommands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(subcommands...)
-	return cmd
 }

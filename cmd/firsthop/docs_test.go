@@ -53,6 +53,9 @@ func helpPages(cmd *cobra.Command) (pages []page) {
 	if cmd.Example != "" {
 		pages = append(pages, page{path: cmd.CommandPath(), blocks: []block{{language: "sh", text: cmd.Example}}})
 	}
+	if _, file, found := strings.Cut(cmd.Long, "For example:\n\n"); found {
+		pages[0].blocks = append(pages[0].blocks, block{language: "yaml", text: "# " + cmd.CommandPath() + " example.yaml\n" + file})
+	}
 	for _, subcommand := range cmd.Commands() {
 		pages = append(pages, helpPages(subcommand)...)
 	}

@@ -22,7 +22,7 @@ type expertsOptions struct {
 func newExpertsCommand() *cobra.Command {
 	var o expertsOptions
 	cmd := &cobra.Command{
-		Use:   "experts --model M",
+		Use:   "experts --model FILE",
 		Short: "List a model's experts, with their ticket counts and profile words",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return runExperts(cmd, o) },

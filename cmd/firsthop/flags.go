@@ -69,7 +69,7 @@ func parseSetting(setting string) (name string, values []float64, err error) {
 	return name, values, nil
 }
 
-const vectorNames = "tfidf, word2vec, fasttext or bert"
+func vectorNames() string { return strings.Join(vectors.Names(), ", ") }
 
 func rankersHelp() string {
 	var help strings.Builder

@@ -12,7 +12,7 @@ import (
 func newForgetCommand() *cobra.Command {
 	var flags deskFlags
 	var yes bool
-	cmd := flags.command("forget PERSON", "Remove a person from a desk's tickets, decisions and models, for good", 1,
+	cmd := flags.command("forget PERSON", "Remove a person from a desk's tickets, decisions and models, for good",
 		func(cmd *cobra.Command, d *desk.Desk, args []string) error { return runForget(cmd, d, args[0], yes) })
 	cmd.Long = `Remove a person from a desk's tickets, decisions and models, for good. The desk may be running.
 Their name and roster aliases are erased wherever they stand as whole words, now and in all later

@@ -8,7 +8,6 @@ import (
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/output"
 	"github.com/firsthop/firsthop/internal/progress"
-	"github.com/firsthop/firsthop/internal/store"
 )
 
 type importOptions struct {
@@ -53,26 +52,4 @@ func runImport(cmd *cobra.Command, paths []string, o importOptions) error {
 		}
 		return trainDesk(cmd, d, nil)
 	})
-}
-
-// trainDesk trains a desk's next model, and says what became of it.
-func trainDesk(cmd *cobra.Command, d *desk.Desk, recipe *store.Recipe) error {
-	meter := progress.New(cmd.ErrOrStderr())
-	err := d.Train(cmd.Context(), operator, recipe, meter.Report)
-	if meter.Clear(); err != nil {
-		return err
-	}
-	all, err := d.Models(cmd.Context(), operator)
-	if err != nil {
-		return err
-	} else if len(all.Models) == 0 {
-		cmd.PrintErrln("No ticket is resolved, so there is no model.")
-		return nil
-	}
-	newest, fate := all.Models[0], "is held back"
-	if newest.ID == all.Active {
-		fate = "is active"
-	}
-	cmd.PrintErrf("Model %d (%s, on %s) %s: %s.\n", newest.ID, newest.Ranker, output.Count(newest.Resolved, "resolved ticket"), fate, newest.Verdict)
-	return nil
 }

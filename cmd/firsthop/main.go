@@ -35,29 +35,12 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newTrainCommand())
-	root.AddCommand(newRankCommand())
-	root.AddCommand(newExpertsCommand())
-	root.AddCommand(newBacktestCommand())
-	root.AddCommand(newInspectCommand())
-	root.AddCommand(newConvertCommand())
-	root.AddCommand(newDemoCommand())
-	root.AddCommand(newSampleCommand())
-	root.AddCommand(newImportCommand())
-	root.AddCommand(newServeCommand())
-	root.AddCommand(newConfigCommand())
-	root.AddCommand(newRosterCommand())
-	root.AddCommand(newRulesCommand())
-	root.AddCommand(newModeCommand())
-	root.AddCommand(newTokensCommand())
-	root.AddCommand(newModelsCommand())
-	root.AddCommand(newWhyCommand())
-	root.AddCommand(newBackupCommand())
-	root.AddCommand(newRestoreCommand())
-	root.AddCommand(newForgetCommand())
-	root.AddCommand(newConnectCommand())
-	root.AddCommand(newUndoCommand())
-	groupCommands(root)
+	addSection(root, "Try it:", newDemoCommand(), newSampleCommand(), newBacktestCommand())
+	addSection(root, "Work with files:", newInspectCommand(), newConvertCommand(), newTrainCommand(), newRankCommand(), newExpertsCommand())
+	addSection(root, "Run a desk:", newImportCommand(), newServeCommand(), newModeCommand(), newRosterCommand(), newRulesCommand(),
+		newTokensCommand(), newConfigCommand(), newConnectCommand())
+	addSection(root, "Look after a desk:", newWhyCommand(), newUndoCommand(), newModelsCommand(), newBackupCommand(), newRestoreCommand(),
+		newForgetCommand())
 	completeFlags(root)
 	return root
 }
@@ -72,9 +55,10 @@ func run() int {
 	root, started := newRootCommand(), false
 	root.SetIn(interruptible{ctx, os.Stdin})
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
-		return err
+		if started = cmd.ValidateRequiredFlags() == nil; !started {
+			return missing(cmd)
+		}
+		return nil
 	}
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {

@@ -15,8 +15,14 @@ func newModeCommand() *cobra.Command {
 	var flags deskFlags
 	var team string
 	cmd := &cobra.Command{
-		Use:       "mode [suggest|auto|paused]",
-		Short:     "Show or set how far a desk goes by itself",
+		Use:   "mode [suggest|auto|paused]",
+		Short: "Show or set how far a desk goes by itself",
+		Long: `Show or set how far a desk goes by itself. A running desk obeys at once.
+
+  suggest  ranks each ticket, and leaves it to a person; a new desk starts so
+  auto     assigns the tickets that it is sure enough of, and suggests for the rest
+  paused   does neither, and stops time-outs and escalations`,
+		Example:   "  firsthop mode auto\n  firsthop mode suggest --team Network",
 		ValidArgs: []string{"suggest", "auto", "paused"},
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {

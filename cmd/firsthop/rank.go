@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 
@@ -28,7 +30,7 @@ type rankOptions struct {
 func newRankCommand() *cobra.Command {
 	var o rankOptions
 	cmd := &cobra.Command{
-		Use:   "rank (FILE... | --text TEXT) --model M",
+		Use:   "rank (FILE... | --text TEXT) --model FILE",
 		Short: "List the experts for new tickets, best first",
 		Long: `List the experts for new tickets, best first. An open ticket that has a route is ranked
 as after a bounce: who should have it next. Any other is ranked as it was filed.`,
@@ -53,6 +55,8 @@ func runRank(cmd *cobra.Command, paths []string, o rankOptions) error {
 	switch {
 	case typed == (len(paths) > 0):
 		return fmt.Errorf("%w: give either files of tickets (- for standard input) or --text", errUsage)
+	case !typed && isProse(paths[0]):
+		return fmt.Errorf("%w: there is no file %q; to rank these words, put --text before them", errUsage, paths[0])
 	case !typed && o.typed.Type+o.typed.Reporter != "":
 		return fmt.Errorf("%w: --type and --reporter go with --text", errUsage)
 	case o.request.Top < 0:
@@ -110,4 +114,10 @@ func (o rankOptions) tickets(cmd *cobra.Command, paths []string) ([]ticket.Ticke
 	}
 	o.typed.Title, o.typed.Description, _ = strings.Cut(strings.TrimSpace(o.text), "\n")
 	return []ticket.Ticket{o.typed}, nil
+}
+
+// isProse tells a ticket's text that was typed where a file's name belongs.
+func isProse(argument string) bool {
+	_, err := os.Stat(argument)
+	return err != nil && strings.Contains(argument, " ") && filepath.Ext(argument) == ""
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"os"
 	"strings"
@@ -36,7 +37,10 @@ func newServeCommand() *cobra.Command {
 		Short: "Run the dispatcher: route tickets until they are resolved, and learn from each",
 		Long: `Run the dispatcher: route tickets until they are resolved, and learn from each.
 It serves the HTTP API and the web console. The first start prints an administrator's token
-and a link that signs in with it, unless FIRSTHOP_ADMIN_TOKEN sets one.`,
+and a link that signs in with it, unless FIRSTHOP_ADMIN_TOKEN sets one.
+
+Post tickets to /v1/tickets, and alerts to /v1/hooks/alertmanager, grafana or zabbix, with the header
+Authorization: Bearer TOKEN. "firsthop tokens create NAME --role intake" makes a token for that.`,
 		Example: `  firsthop serve --demo
   firsthop serve --database postgres://firsthop@db/firsthop --listen :8443 --tls-cert cert.pem --tls-key key.pem`,
 		Args: cobra.NoArgs,
@@ -71,7 +75,9 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 	}
 	ctx, log := cmd.Context(), newLog(cmd.ErrOrStderr(), c.Log)
 	listener, err := api.Listen(ctx, c.Listen, c.TLS.Cert, c.TLS.Key)
-	if err != nil {
+	if _, refused := errors.AsType[*net.OpError](err); refused {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	} else if err != nil {
 		return err
 	}
 	defer listener.Close()
@@ -112,6 +118,8 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 			return err
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), "Open this link to sign in to the console (it works once):", link)
+	} else if options.AdminToken == "" && c.Console.OIDC == nil {
+		fmt.Fprintln(cmd.OutOrStdout(), `Sign in to the console with a token. If yours is lost, "firsthop tokens create NAME --role admin" makes another.`)
 	}
 	if !d.Ready() {
 		log.Warn(desk.ErrNoModel.Error())

@@ -2,8 +2,6 @@ package main
 
 import (
 	"bufio"
-	"crypto/x509"
-	"encoding/pem"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -54,15 +52,21 @@ func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 	}
 }
 
+func TestATakenAddressNamesTheFlag(t *testing.T) {
+	other := httptest.NewServer(http.NotFoundHandler())
+	defer other.Close()
+	out, err := exec.Command("firsthop", "serve", "--data", t.TempDir(), "--listen", other.Listener.Addr().String()).CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "choose another address with --listen") {
+		t.Errorf("%v: %s", err, out)
+	}
+}
+
 func TestTheDemoServesTLSAndHasNoConnections(t *testing.T) {
 	t.Parallel()
 	lender := httptest.NewTLSServer(http.NotFoundHandler()) // for its certificate, and a client that trusts it
 	defer lender.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
-	succeeds(t, err)
-	both := filepath.Join(t.TempDir(), "tls.pem")
-	succeeds(t, os.WriteFile(both, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
-		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
+	certificate, key := selfSigned(t)
+	both := writeFile(t, "tls.pem", "%s%s", certificate, key)
 	chat := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the demo sent a message") }))
 	defer chat.Close()
 	file := writeFile(t, "firsthop.yaml", "connections: {slack: {webhook_url: {file: %q}, suggestions: true}}", writeFile(t, "slack", "%s", chat.URL))
@@ -76,6 +80,6 @@ func TestTheDemoServesTLSAndHasNoConnections(t *testing.T) {
 	if listed := fetch(t, s, "/v1/connections"); strings.Contains(listed, "slack") {
 		t.Errorf("the demo has the connections %s", listed)
 	}
-	_, err = s.Stop()
+	_, err := s.Stop()
 	succeeds(t, err)
 }

@@ -23,7 +23,7 @@ type trainOptions struct {
 func newTrainCommand() *cobra.Command {
 	var o trainOptions
 	cmd := &cobra.Command{
-		Use:   "train FILE... --model M",
+		Use:   "train FILE... --model FILE",
 		Short: "Learn from a ticket history, and write a model",
 		Long: "Learn from a ticket history, and write a model. An existing model is replaced only\n" +
 			"once the new one is complete.\n\n" + rankersHelp(),
@@ -36,7 +36,7 @@ func newTrainCommand() *cobra.Command {
 	o.training.register(cmd)
 	modelFlag(cmd, &o.model, "the model `file` to write")
 	cmd.Flags().StringVar(&o.training.options.Ranker, "ranker", rankers.All[0].Name, "the method")
-	cmd.Flags().StringVar(&o.training.options.Vectors, "vectors", "", "a network's word vectors: "+vectorNames)
+	cmd.Flags().StringVar(&o.training.options.Vectors, "vectors", "", "a network's word vectors, one of "+vectorNames())
 	return cmd
 }
 

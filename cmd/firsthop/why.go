@@ -12,7 +12,7 @@ import (
 func newWhyCommand() *cobra.Command {
 	var flags deskFlags
 	var format string
-	cmd := flags.command("why TICKET", "Show what was decided for a ticket and why, and who fits it now", 1,
+	cmd := flags.command("why TICKET", "Show what was decided for a ticket and why, and who fits it now",
 		func(cmd *cobra.Command, d *desk.Desk, args []string) error { return runWhy(cmd, d, args[0], format) })
 	flags.register(cmd)
 	choiceFlag(cmd, &format, "format", "for people or programs", "table", "json")

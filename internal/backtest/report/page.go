@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"sync"
 
 	"github.com/firsthop/firsthop/internal/backtest"
@@ -42,7 +43,10 @@ type labelled[T any] struct {
 	It    T
 }
 
-func finePercent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+func finePercent(share float64) string { return fmt.Sprintf("%.1f%%", 100*thousandths(share)) }
+
+// thousandths rounds as people do, so that the terminal and the page agree on a half.
+func thousandths(share float64) float64 { return math.Round(1000*share) / 1000 }
 
 type page struct {
 	*backtest.Analysis

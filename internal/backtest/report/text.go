@@ -23,7 +23,7 @@ func share(r backtest.Rate) string {
 	if r.Of == 0 {
 		return absent
 	}
-	return fmt.Sprintf("%.3f", r.Value())
+	return fmt.Sprintf("%.3f", thousandths(r.Value()))
 }
 
 // Text writes the table of figures and the verdict, for a terminal.
