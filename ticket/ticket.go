@@ -13,6 +13,9 @@ const (
 	Cancelled Status = "cancelled"
 )
 
+// IsKnown reports whether the status is one of the three.
+func (s Status) IsKnown() bool { return s == Open || s == Closed || s == Cancelled }
+
 // Ticket is one request or alert with all that has happened to it.
 // Text and a resolver are enough to learn from.
 type Ticket struct {

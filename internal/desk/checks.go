@@ -3,7 +3,6 @@ package desk
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
@@ -52,7 +51,7 @@ func checkRoute(t *ticket.Ticket) error {
 
 func checkTicket(t *ticket.Ticket) error {
 	err := dispatch.CheckName("its id", t.ID)
-	if !slices.Contains([]ticket.Status{"", ticket.Open, ticket.Closed, ticket.Cancelled}, t.Status) {
+	if t.Status != "" && !t.Status.IsKnown() {
 		err = invalid("status must be open, closed or cancelled, not %q", t.Status)
 	}
 	if t.Resolver != "" {

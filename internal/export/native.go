@@ -123,7 +123,7 @@ func explainType(err error) error {
 
 // settle checks the status and the route, and puts the times in UTC.
 func settle(t *ticket.Ticket, hints tracker.Hints) error {
-	if s := t.Status; s != "" && s != ticket.Open && s != ticket.Closed && s != ticket.Cancelled {
+	if s := t.Status; s != "" && !s.IsKnown() {
 		if t.Status = hints.Status(string(s)); t.Status == "" {
 			return fmt.Errorf("status must be open, closed or cancelled, not %.40q; --status says what another word means", s)
 		}

@@ -29,7 +29,7 @@ func (h Hints) Check() error {
 		}
 	}
 	for value, status := range h.Statuses {
-		if status != ticket.Open && status != ticket.Closed && status != ticket.Cancelled {
+		if !status.IsKnown() {
 			return fmt.Errorf("--status: %q must be open, closed or cancelled, not %q", value, status)
 		}
 	}

@@ -78,12 +78,10 @@ func statusWord(word string) ticket.Status {
 	if len(word) > maxValue {
 		return ""
 	}
-	switch status := ticket.Status(fold.Lookup(knownValues(), word)); status {
-	case ticket.Open, ticket.Closed, ticket.Cancelled:
+	if status := ticket.Status(fold.Lookup(knownValues(), word)); status.IsKnown() {
 		return status
-	default:
-		return ""
 	}
+	return ""
 }
 
 // IsBareID reports whether a name is only a ServiceNow sys_id or a number.
