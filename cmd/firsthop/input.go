@@ -68,3 +68,11 @@ func (f *inputFlags) readHistory(cmd *cobra.Command, paths []string) ([]ticket.T
 	cmd.PrintErr(output.ShortAccount(history.Account))
 	return history.Tickets, nil
 }
+
+// needFiles is the argument check of a command that reads tickets.
+func needFiles(_ *cobra.Command, paths []string) error {
+	if len(paths) == 0 {
+		return errors.New("name a file of tickets, or - for standard input")
+	}
+	return nil
+}

@@ -1,14 +1,14 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/firsthop/firsthop/internal/export"
 	"github.com/firsthop/firsthop/internal/sample"
+	"github.com/firsthop/firsthop/ticket"
 )
 
 func newSampleCommand() *cobra.Command {
@@ -32,15 +32,17 @@ func runSample(cmd *cobra.Command, o sample.Options) error {
 	if o.Tickets < 1 || o.Experts < 1 || o.Experts > sample.MaxExperts {
 		return fmt.Errorf("%w: --tickets must be at least 1, and --experts from 1 to %d", errUsage, sample.MaxExperts)
 	}
-	out := bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16)
-	lines := json.NewEncoder(out)
-	lines.SetEscapeHTML(false)
+	write, batch := export.LineWriter(cmd.OutOrStdout()), make([]ticket.Ticket, 0, 256)
 	for t := range sample.New(o).Tickets() {
-		if err := cmp.Or(cmd.Context().Err(), lines.Encode(&t)); err != nil {
+		if batch = append(batch, t); len(batch) < cap(batch) {
+			continue
+		}
+		if err := cmp.Or(cmd.Context().Err(), write(batch)); err != nil {
 			return err
 		}
+		batch = batch[:0]
 	}
-	if err := out.Flush(); err != nil {
+	if err := write(batch); err != nil {
 		return err
 	}
 	cmd.PrintErrf("Made up %d tickets. None of them, and none of their people, is real.\n", o.Tickets)

@@ -81,6 +81,9 @@ func (o object) time(name string, value time.Time) object {
 	return append(value.AppendFormat(append(o.key(name), '"'), time.RFC3339Nano), '"')
 }
 
+// AppendQuoted appends text as a JSON string that is safe to show on a terminal.
+func AppendQuoted(json []byte, text string) []byte { return object(json).quoted(text) }
+
 // quoted also escapes the control characters that JSON allows raw, as a terminal would obey them.
 func (o object) quoted(text string) object {
 	o = append(o, '"')

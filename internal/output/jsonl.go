@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/firsthop/firsthop/internal/export"
 	"github.com/firsthop/firsthop/internal/learn"
 )
 
@@ -22,7 +23,7 @@ func jsonLine(out *bytes.Buffer, answer Answer) error {
 		return err
 	}
 	out.WriteString(`{"id":`)
-	err = writeString(out, answer.Ticket.ID)
+	writeString(out, answer.Ticket.ID)
 	out.WriteString(`,"experts":[`)
 	for i, candidate := range answer.Ranking.Experts {
 		if i > 0 {
@@ -41,9 +42,7 @@ func jsonLine(out *bytes.Buffer, answer Answer) error {
 
 func writeCandidate(out *bytes.Buffer, candidate learn.Candidate) error {
 	out.WriteString(`{"expert":`)
-	if err := writeString(out, candidate.Expert); err != nil {
-		return err
-	}
+	writeString(out, candidate.Expert)
 	out.WriteString(`,"probability":`)
 	out.Write(strconv.AppendFloat(out.AvailableBuffer(), candidate.Probability, 'g', -1, 32))
 	if candidate.Reasons != nil {
@@ -57,15 +56,6 @@ func writeCandidate(out *bytes.Buffer, candidate learn.Candidate) error {
 	return out.WriteByte('}')
 }
 
-func writeString(out *bytes.Buffer, s string) error {
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted, err := marshal(s)
-			out.Write(quoted)
-			return err
-		}
-	}
-	out.WriteByte('"')
-	out.WriteString(s)
-	return out.WriteByte('"')
+func writeString(out *bytes.Buffer, s string) {
+	out.Write(export.AppendQuoted(out.AvailableBuffer(), s))
 }

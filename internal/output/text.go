@@ -2,15 +2,13 @@
 package output
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"io"
 	"math"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
 )
 
 // isControl reports whether a terminal would obey r instead of showing it.
@@ -66,12 +64,7 @@ func Percent(share float64) string {
 }
 
 // Number writes a count with thousands separators.
-func Number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
-}
+func Number(n int) string { return humanize.Comma(int64(n)) }
 
 // Count writes a count of things whose plural ends in s.
 func Count(n int, thing string) string {
@@ -79,31 +72,4 @@ func Count(n int, thing string) string {
 		thing += "s"
 	}
 	return Number(n) + " " + thing
-}
-
-// JSON writes v on one line.
-func JSON(w io.Writer, v any) error {
-	line, err := marshal(v)
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(append(line, '\n'))
-	return err
-}
-
-// marshal also escapes the control characters that JSON allows raw.
-func marshal(v any) ([]byte, error) {
-	raw, err := json.Marshal(v)
-	if err != nil || !bytes.ContainsFunc(raw, isControl) {
-		return raw, err
-	}
-	var escaped []byte
-	for _, r := range string(raw) {
-		if isControl(r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, r)
-		} else {
-			escaped = utf8.AppendRune(escaped, r)
-		}
-	}
-	return escaped, nil
 }
