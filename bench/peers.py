@@ -1,14 +1,14 @@
 """What a team would build instead: scikit-learn and fastText classifiers, given every field."""
 
-import re
-import shlex
 import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from peer_text import FASTTEXT, text
 from protocol import Ranking, Ticket
 from scipy.special import softmax
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -16,22 +16,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 Rank = Callable[[list[Ticket]], list[Ranking]]
-WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
-
-
-def text(ticket: Ticket) -> str:
-    title = ticket.get("title", "")
-    words = WORD.findall(f"{title} {title} {ticket.get('description', '')}".lower())[:300]
-    fields = [f"{key}_" + re.sub(r"\W", "_", ticket[key]) for key in ("type", "reporter") if ticket.get(key)]
-    return " ".join(words + fields * 3)
 
 
 def resolved(history: list[Ticket]) -> list[Ticket]:
     return [t for t in history if t.get("resolver")]
 
 
-def rankings(experts: np.ndarray, scores: np.ndarray) -> list[Ranking]:
-    return [[(str(experts[e]), float(row[e])) for e in np.argsort(-row, kind="stable")] for row in scores]
+def rankings(experts: np.ndarray, scores: np.ndarray, top: int | None = None) -> list[Ranking]:
+    return [[(str(experts[e]), float(row[e])) for e in np.argsort(-row, kind="stable")[:top]] for row in scores]
 
 
 def tfidf() -> TfidfVectorizer:
@@ -46,26 +38,35 @@ def busiest(history: list[Ticket]) -> Rank:
     return lambda tickets: [order] * len(tickets)
 
 
-def lr(history: list[Ticket]) -> Rank:
+def fit_lr(history: list[Ticket]) -> tuple[TfidfVectorizer, LogisticRegression]:
     past, vectorizer = resolved(history), tfidf()
     model = LogisticRegression(C=20, solver="saga", max_iter=20, tol=1e-2, random_state=0)
     model.fit(vectorizer.fit_transform(map(text, past)), [t["resolver"] for t in past])
+    return vectorizer, model
+
+
+def lr(history: list[Ticket]) -> Rank:
+    vectorizer, model = fit_lr(history)
     return lambda tickets: rankings(model.classes_, model.predict_proba(vectorizer.transform(map(text, tickets))))
 
 
-def svm(history: list[Ticket], half_life: float = np.inf) -> Rank:
+def fit_svm(history: list[Ticket], half_life: float = np.inf) -> tuple[TfidfVectorizer, LinearSVC]:
     """A linear SVM. A ticket's weight halves every `half_life` tickets back."""
     past, vectorizer = resolved(history), tfidf()
     weights = 0.5 ** (np.arange(len(past))[::-1] / half_life)
     past, weights = past[-int((weights > 0.002).sum()) :], weights[weights > 0.002]
     model = LinearSVC(C=0.5, dual=True, random_state=0)
     model.fit(vectorizer.fit_transform(map(text, past)), [t["resolver"] for t in past], weights)
+    return vectorizer, model
 
-    def rank(tickets: list[Ticket]) -> list[Ranking]:
-        margins = model.decision_function(vectorizer.transform(map(text, tickets)))
-        return rankings(model.classes_, softmax(4 * margins, axis=1))
 
-    return rank
+def rank_svm(vectorizer: TfidfVectorizer, model: LinearSVC, tickets: list[Ticket], top: int | None = None) -> list[Ranking]:
+    margins = model.decision_function(vectorizer.transform(map(text, tickets)))
+    return rankings(model.classes_, softmax(4 * margins, axis=1), top)
+
+
+def svm(history: list[Ticket], half_life: float = np.inf) -> Rank:
+    return partial(rank_svm, *fit_svm(history, half_life))
 
 
 def svm_recent(history: list[Ticket]) -> Rank:
@@ -87,8 +88,7 @@ def fasttext(history: list[Ticket]) -> Rank:
     label = {name: f"__label__{i}" for i, name in enumerate(experts)}
     lines = Path(folder.name, "train.txt")
     lines.write_text("".join(f"{label[t['resolver']]} {text(t)}\n" for t in past), encoding="utf-8")
-    options = shlex.split("-epoch 25 -lr 0.5 -wordNgrams 2 -bucket 500000 -thread 2 -verbose 0")
-    subprocess.run(["fasttext", "supervised", "-input", lines, "-output", f"{folder.name}/m", *options], check=True)
+    subprocess.run([*FASTTEXT, "-input", lines, "-output", f"{folder.name}/m"], check=True)
 
     def rank(tickets: list[Ticket]) -> list[Ranking]:
         command = ["fasttext", "predict-prob", f"{folder.name}/m.bin", "-", "-1"]

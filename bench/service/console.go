@@ -1,85 +1,111 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"slices"
+	"os"
 	"strings"
-	"time"
 
-	"github.com/firsthop/firsthop/internal/desk"
-	"github.com/firsthop/firsthop/internal/phrase"
+	"github.com/firsthop/firsthop/bench/figure"
 	"github.com/firsthop/firsthop/internal/servicetest"
+	"github.com/firsthop/firsthop/ticket"
 )
 
-// visits is how often each page is fetched. The first counts too.
-const visits = 10
-
-func console(ctx context.Context, path string) error {
-	tickets, err := read(ctx, path)
-	if err != nil {
-		return err
-	}
-	s, err := serve(ctx)
-	if err != nil {
-		return err
-	}
-	defer s.Kill()
-	var stored desk.Tickets
-	s.Client.Jar, _ = cookiejar.New(nil) // it fails for no option
-	err = errors.Join(s.Call(ctx, "GET /v1/tickets?status=closed&limit=1000", nil, &stored), fetch(ctx, s, "POST /signin", "token="+servicetest.Token))
-	if err != nil || len(stored.Tickets) < visits {
-		return errors.Join(err, errors.New("cannot sign in to a desk with closed tickets"))
-	}
-	routes := []string{
-		"GET /queue", "GET /queue?view=assigned", "GET /queue?view=closed", "GET /queue?view=open&expert=EXPERT", "GET /queue?view=all&expert=EXPERT",
+var consoleTours = []tour{
+	{"a step by its button", []string{"POST /queue/reopen?id=ID", "POST /queue/assign?id=ID&expert=EXPERT"}},
+	{"the queue", []string{
+		"GET /queue", "GET /queue?view=assigned", "GET /queue?view=closed", "GET /queue?view=open&expert=EXPERT", "GET /queue?view=all&expert=EXPERT", "GET /pulse",
+	}},
+	{"searches", []string{
 		"GET /queue?view=all&q=the", "GET /queue?q=WORD", "GET /queue?view=all&q=WORD", "GET /queue?view=all&q=TITLE", "GET /queue?view=open&q=the&expert=EXPERT",
-		"GET /queue/ticket?id=ID", "POST /try", "GET /experts", "GET /experts?q=WORD", "GET /experts/person?name=EXPERT", "GET /experts/teams",
+	}},
+	{"a ticket, and Try it", []string{"GET /queue/ticket?id=ID", "POST /try"}},
+	{"experts", []string{"GET /experts", "GET /experts?q=WORD", "GET /experts/person?name=EXPERT", "GET /experts/teams", "GET /experts/topics"}},
+	{"performance", []string{
 		"GET /performance", "GET /performance?newest=5000", "GET /performance?newest=50000", "GET /performance/backtest", "GET /performance/models",
-		"GET /settings", "GET /settings/rules", "GET /settings/tokens", "GET /settings/audit", "GET /settings/connections", "GET /setup", "GET /pulse", "GET /experts/topics",
+	}},
+	{"settings", []string{"GET /settings", "GET /settings/rules", "GET /settings/tokens", "GET /settings/audit", "GET /settings/connections", "GET /setup"}},
+}
+
+func (t *trial) console(ctx context.Context) error {
+	if err := signIn(ctx, t.Service); err != nil {
+		return err
 	}
-	for _, route := range routes {
-		var times []time.Duration
-		for i := range visits {
-			t, record := tickets[i*len(tickets)/visits], stored.Tickets[i*len(stored.Tickets)/visits]
-			fill := strings.NewReplacer("EXPERT", url.QueryEscape(record.Expert), "ID", url.QueryEscape(record.ID),
-				"TITLE", url.QueryEscape(t.Title), "WORD", url.QueryEscape(phrase.Words(t.Title + " error")[0]))
-			began := time.Now()
-			if err := fetch(ctx, s, fill.Replace(route), "text="+url.QueryEscape(t.Title+"\n"+t.Description)); err != nil {
-				return err
+	return errors.Join(t.visit("Console", consoleTours, func(route string, visited ticket.Ticket) error {
+		_, query, _ := strings.Cut(route, "?")
+		return fetch(ctx, t.Service, route, query+"&text="+url.QueryEscape(visited.Title+"\n"+visited.Description))
+	}), t.upload(ctx))
+}
+
+func (t *trial) upload(ctx context.Context) error {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	part, _ := form.CreateFormFile("files", "tickets") // nothing fails on a buffer
+	content, err := os.ReadFile(t.path)
+	if err != nil {
+		return err
+	}
+	_, _ = part.Write(content)
+	_ = form.Close()
+	var times figure.Times
+	err = times.Take(func() error {
+		_, err := page(ctx, t.Service, "POST /setup/upload", form.FormDataContentType(), &body)
+		return err
+	})
+	figure.Print(fmt.Sprintf("Console: uploading %d tickets", len(t.tickets)), figure.Time(times[0]))
+	return err
+}
+
+func (t *trial) backtest(ctx context.Context) error {
+	return await("Console: a back-test",
+		func() error {
+			return errors.Join(signIn(ctx, t.Service), fetch(ctx, t.Service, "POST /performance/backtest", ""))
+		},
+		func() (bool, error) {
+			html, err := page(ctx, t.Service, "GET /performance/backtest", "", nil)
+			if strings.Contains(html, `class="problem"`) {
+				err = errors.New("the console's back-test failed")
 			}
-			times = append(times, time.Since(began))
-		}
-		slices.Sort(times)
-		fmt.Printf("%-44s median %4d ms   slowest %4d ms\n", route, times[visits/2].Milliseconds(), times[visits-1].Milliseconds())
-	}
-	return nil
+			return !strings.Contains(html, "data-working"), err
+		})
+}
+
+func signIn(ctx context.Context, s *servicetest.Service) error {
+	s.Client.Jar, _ = cookiejar.New(nil) // it fails for no option
+	return fetch(ctx, s, "POST /signin", "token="+servicetest.Token)
 }
 
 // fetch reads a whole page. Only a POST sends the form.
 func fetch(ctx context.Context, s *servicetest.Service, route, form string) error {
-	method, path, _ := strings.Cut(route, " ")
-	if method != http.MethodPost {
+	if !strings.HasPrefix(route, http.MethodPost) {
 		form = ""
 	}
-	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, strings.NewReader(form))
+	_, err := page(ctx, s, route, "application/x-www-form-urlencoded", strings.NewReader(form))
+	return err
+}
+
+func page(ctx context.Context, s *servicetest.Service, route, contentType string, body io.Reader) (string, error) {
+	method, path, _ := strings.Cut(route, " ")
+	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, body)
 	if err != nil {
-		return err
+		return "", err
 	}
-	request.Header = http.Header{"Origin": {s.URL}, "Content-Type": {"application/x-www-form-urlencoded"}}
+	request.Header = http.Header{"Origin": {s.URL}, "Content-Type": {contentType}}
 	response, err := s.Client.Do(request)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK || response.Request.URL.Path == "/signin" {
-		return fmt.Errorf("%s gave %s at %s", route, response.Status, response.Request.URL.Path)
+		return "", fmt.Errorf("%s gave %s at %s", route, response.Status, response.Request.URL.Path)
 	}
-	_, err = io.Copy(io.Discard, response.Body)
-	return err
+	html, err := io.ReadAll(response.Body)
+	return string(html), err
 }

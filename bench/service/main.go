@@ -1,5 +1,5 @@
 // Command service measures the dispatcher from outside, over HTTP on loopback.
-// docs/service-storage.md has the figures, and the calls that gave them.
+// docs/benchmarks.md and docs/service-storage.md have the figures.
 package main
 
 import (
@@ -21,26 +21,24 @@ const usage = `usage: go run ./bench/service [flags] PROOF FILE
 
   kill FILE    imports a history of "firsthop sample", and kills the service under traffic
   replay FILE  sends the test window through the API, and compares with backtest --live
-  peer FILE    compares /v1/rank with the svm peer behind FastAPI
-  load FILE    sends FILE's tickets to the desk that -desk names, which it changes
-  storm FILE   imports a history, and fires 10,000 alerts in 20 groups at it, in three ways
-  console FILE times each page of the console on the desk that -desk names, and searches for FILE's words
+  speed FILE   times the routes and pages of the desk that -desk names, which it changes, with FILE's tickets
 
 `
 
 var (
 	binary = flag.String("firsthop", "./firsthop", "the program")
 	where  = flag.String("desk", "", "--data=FOLDER or --database=URL (default: a temporary folder)")
-	python = flag.String("python", "python3", "a Python with scikit-learn, fastapi and uvicorn[standard]")
+	peer   = flag.String("peer", "", "a command, as a JSON list, that serves /v1/rank to compare with")
 	rounds = flag.Int("rounds", 100, "how often to kill")
-	length = flag.Duration("for", 10*time.Second, "how long each load lasts")
-	train  = flag.Bool("retrain", false, "keep the load on through a retraining, and measure only that")
+	length = flag.Duration("for", 10*time.Second, "how long each load lasts; 0 leaves them out")
+	jobs   = flag.Bool("jobs", false, "also time a retraining and a back-test")
+	each   = flag.Bool("each", false, "also give each address its own line")
 )
 
 func main() {
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage); flag.PrintDefaults() }
 	flag.Parse()
-	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "peer": peer, "load": load, "storm": storm, "console": console}[flag.Arg(0)]
+	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "speed": speed}[flag.Arg(0)]
 	if proof == nil || flag.NArg() != 2 {
 		flag.Usage()
 		os.Exit(2)

@@ -1,0 +1,77 @@
+#!/usr/bin/env python3
+"""The scikit-learn peers as a team would run them: a command line, and `svm` behind FastAPI."""
+
+import argparse
+import json
+import os
+import pickle
+import signal
+import socket
+import warnings
+from pathlib import Path
+from typing import Any
+
+import peers
+from protocol import Ticket
+
+
+def read(path: Path) -> list[Ticket]:
+    with path.open("rb") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def answers(model: Any, tickets: list[Ticket], top: int) -> list[dict[str, Any]]:
+    return [{"experts": [{"expert": name, "probability": p} for name, p in best]} for best in peers.rank_svm(model[0], model[1], tickets, top)]
+
+
+def serve(model: Any, address: str) -> None:
+    import uvicorn  # the other verbs do not wait for these
+    from fastapi import FastAPI
+
+    app = FastAPI()
+
+    @app.post("/v1/rank")
+    async def answer(ticket: dict[str, Any]) -> dict[str, Any]:  # async spares it the thread pool
+        return answers(model, [ticket], 5)[0]
+
+    host, _, wanted = address.rpartition(":")
+    port, workers = int(wanted), []
+    for _ in range(os.cpu_count() or 1):  # a socket each, so that the kernel shares out the clients
+        listener = socket.create_server((host, port), reuse_port=True)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = listener.getsockname()[1]
+        if (worker := os.fork()) == 0:
+            uvicorn.Server(uvicorn.Config(app, log_level="error")).run([listener])
+            os._exit(0)
+        workers.append(worker)
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGINT})
+    print(f"Listening on http://{host}:{port}", flush=True)
+    signal.sigwait({signal.SIGTERM, signal.SIGINT})
+    for worker in workers:
+        os.kill(worker, signal.SIGTERM)
+        os.waitpid(worker, 0)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("verb", choices=["svm", "lr", "rank", "serve"], help="svm and lr train; the others take a model of svm")
+    parser.add_argument("model", type=Path)
+    parser.add_argument("tickets", type=Path, nargs="?")
+    parser.add_argument("--listen", default="127.0.0.1:8000")
+    wanted = parser.parse_args()
+    warnings.simplefilter("ignore")
+    if wanted.verb in ("svm", "lr"):
+        fitted = (peers.fit_svm if wanted.verb == "svm" else peers.fit_lr)(read(wanted.tickets))
+        with wanted.model.open("wb") as file:
+            pickle.dump(fitted, file, pickle.HIGHEST_PROTOCOL)
+        return
+    with wanted.model.open("rb") as file:
+        model = pickle.load(file)
+    if wanted.verb == "serve":
+        serve(model, wanted.listen)
+    else:
+        print("\n".join(map(json.dumps, answers(model, read(wanted.tickets), 3))))
+
+
+if __name__ == "__main__":
+    main()
