@@ -41,7 +41,7 @@ func newRanker() *Ranker {
 	lasting := &classifier{name: "lasting text", prior: 0.4, sumPrior: 1.6, hops: hopWeight, rate: 0.7, memory: 1, rehearses: true}
 	current := &classifier{name: "current text", prior: 0.8, sumPrior: 1.6, hops: 1, rate: 0.5, memory: 0.2, activity: 500, brief: true}
 	passedOn := &classifier{name: "passed-on text", hops: 0.5, rate: 0.5, memory: 1, brief: true, bounced: true}
-	r := &Ranker{ledger: ledger{numbers: map[string]int{}}, neighbours: &neighbours{}, texts: []*classifier{lasting, current}}
+	r := &Ranker{ledger: ledger{numbers: map[string]int{}}, neighbours: &neighbours{numbers: map[uint64]int32{}}, texts: []*classifier{lasting, current}}
 	// The slowest come first, so that the cores finish together.
 	r.signals = slices.Concat(
 		[]signal{lasting, &network{}, r.neighbours, current, &profiles{}, passedOn},

@@ -187,7 +187,7 @@ func (c *classifier) predict(scores []float32) {
 }
 
 func (c *classifier) Score(q *query, columns [][]float32) {
-	if len(c.saved.Weights) == 0 || c.bounced && len(q.route) == 0 {
+	if c.saved.Weights.count == 0 || c.bounced && len(q.route) == 0 {
 		return
 	}
 	scaled, probabilities, sums := columns[0][:q.experts], columns[1][:q.experts], columns[2][:q.experts]
@@ -213,6 +213,10 @@ func (c *classifier) State() any { return &c.saved }
 func (c *classifier) Restore(limits limits) bool {
 	s := &c.saved
 	c.prepare()
-	return len(s.Activity) <= limits.Experts && !slices.ContainsFunc(s.Weights, func(row []weight) bool { return len(row) > rowWidth }) &&
-		s.Weights.all(func(w *weight) bool { return within(w.expert, limits.Experts) && w.squares > 0 })
+	for _, w := range s.Weights.cells {
+		if !within(w.expert, limits.Experts) || !(w.squares > 0) {
+			return false
+		}
+	}
+	return len(s.Activity) <= limits.Experts && s.Weights.widest() <= rowWidth
 }

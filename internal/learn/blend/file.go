@@ -44,7 +44,7 @@ func (r *Ranker) MarshalBinary() ([]byte, error) {
 	return slices.Concat(pieces...), errors.Join(errs...)
 }
 
-// Load reads what MarshalBinary wrote.
+// Load reads what MarshalBinary wrote. The ranker keeps data as its own memory, and changes it as it learns.
 func Load(data []byte) (learn.Ranker, error) {
 	r := newRanker()
 	var names []string

@@ -79,9 +79,15 @@ func (x *index) add(hash uint64) (place int32, isNew bool) {
 
 // restore makes the slots, with room to grow.
 func (x *index) restore() {
-	x.Hashes, x.scatter = roomy(x.Hashes), rand.Uint64()
-	x.slots = make([]int32, 2<<bits.Len(uint(len(x.Hashes)+len(x.Hashes)/8+4)))
-	for i, hash := range x.Hashes {
-		*x.slot(hash) = int32(i + 1)
+	x.scatter = rand.Uint64()
+	size := 2 << bits.Len(uint(len(x.Hashes)+len(x.Hashes)/8+4))
+	x.slots = make([]int32, size)
+	slots := x.slots
+	for i, hash := range x.Hashes { // each is new, so none need be compared
+		at := x.home(hash)
+		for slots[at] != 0 {
+			at = (at + 1) & (size - 1)
+		}
+		slots[at] = int32(i + 1)
 	}
 }

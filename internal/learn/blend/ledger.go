@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/firsthop/firsthop/internal/learn"
@@ -27,6 +28,13 @@ type ledger struct {
 
 	names   []string
 	numbers map[string]int
+	// factsReady lets a loaded model rank new tickets without indexing a whole history's facts.
+	factsReady sync.Once
+}
+
+func (l *ledger) facts() *index {
+	l.factsReady.Do(l.Facts.restore)
+	return &l.Facts
 }
 
 // fact is something that happened to a ticket.
@@ -70,7 +78,7 @@ func factsOf(key uint64, t *ticket.Ticket) iter.Seq2[fact, uint64] {
 
 func (l *ledger) hasNews(key uint64, t *ticket.Ticket) bool {
 	for _, hash := range factsOf(key, t) {
-		if l.Facts.find(hash) < 0 {
+		if l.facts().find(hash) < 0 {
 			return true
 		}
 	}
@@ -81,7 +89,7 @@ func (l *ledger) hasNews(key uint64, t *ticket.Ticket) bool {
 func (l *ledger) record(key uint64, t *ticket.Ticket) []fact {
 	var facts []fact
 	for f, hash := range factsOf(key, t) {
-		if _, isNew := l.Facts.add(hash); isNew {
+		if _, isNew := l.facts().add(hash); isNew {
 			facts = append(facts, f)
 		}
 	}
@@ -94,7 +102,7 @@ func (l *ledger) events(key uint64, t *ticket.Ticket, d *document) []*event {
 	if len(facts) == 0 {
 		return nil
 	}
-	_, isNew := l.Facts.add(key)
+	_, isNew := l.facts().add(key)
 	if isNew {
 		l.Tick++
 		l.Vocabulary.count(d)
@@ -148,7 +156,7 @@ func (l *ledger) credit(e *event) {
 
 func (l *ledger) query(key uint64, t *ticket.Filed, d *document) *query {
 	q := &query{
-		Ticket: *t, names: l.names, key: key, isKnown: l.Facts.find(key) >= 0, latest: l.Latest,
+		Ticket: *t, names: l.names, key: key, isKnown: len(t.Route) > 0 && l.facts().find(key) >= 0, latest: l.Latest,
 		hasWords:     len(d.groups[wordTerms]) > 0,
 		reading:      l.reading(l.Vocabulary.weigh(d, l.Tick), d, t.Reporter),
 		route:        l.route(t.Route[:min(len(t.Route), maxHops)]),
@@ -186,9 +194,7 @@ func (l *ledger) number(name string) int {
 }
 
 func (l *ledger) restore(limits limits) bool {
-	l.Facts.restore()
 	l.Vocabulary.Terms.restore()
-	l.Vocabulary.Tickets = roomy(l.Vocabulary.Tickets)
 	for i, expert := range l.Experts {
 		l.names, l.numbers[expert.Name] = append(l.names, expert.Name), i
 	}

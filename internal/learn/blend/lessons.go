@@ -26,7 +26,7 @@ type lessons struct {
 func (l *lessons) add(fresh lesson) []lesson {
 	count := mostRehearsals - l.Count/rehearsalSpan
 	if count <= 0 {
-		l.Experts, l.Entries = nil, nil
+		l.Experts, l.Entries = nil, rows[entry]{}
 		return nil
 	}
 	slot := l.Count % keptLessons
@@ -36,11 +36,11 @@ func (l *lessons) add(fresh lesson) []lesson {
 	due := make([]lesson, count)
 	for i := range due {
 		at := join(uint64(l.Count), uint64(i)) % uint64(len(l.Experts))
-		due[i] = lesson{l.Experts[at], l.Entries[at]}
+		due[i] = lesson{l.Experts[at], l.Entries.at(int32(at))}
 	}
 	return due
 }
 
 func (l *lessons) sound(limits limits) bool {
-	return l.Count >= 0 && len(l.Experts) == len(l.Entries) && allWithin(l.Experts, limits.Experts) && idsWithin(l.Entries, limits.Terms)
+	return l.Count >= 0 && len(l.Experts) == l.Entries.count && leadWithin(l.Experts, limits.Experts) && leadWithin(l.Entries.cells, limits.Terms)
 }

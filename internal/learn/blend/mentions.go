@@ -79,5 +79,5 @@ func (m *mentions) State() any { return &m.saved }
 func (m *mentions) Restore(limits limits) bool {
 	m.saved.Names.restore()
 	return m.saved.Longest <= longestName && len(m.saved.Experts) == len(m.saved.Names.Hashes) &&
-		allWithin(m.saved.Experts, limits.Experts)
+		leadWithin(m.saved.Experts, limits.Experts)
 }

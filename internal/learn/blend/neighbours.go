@@ -103,7 +103,8 @@ func (n *neighbours) add(e *event) {
 	if s.Count >= archiveSize {
 		delete(n.numbers, s.Tickets[slot].Key)
 		for _, x := range *vector {
-			n.postings[x.id] = n.postings[x.id][1:]
+			row := n.postings.edit(x.id)
+			*row = (*row)[1:]
 		}
 	}
 	title := e.Ticket.Title
@@ -113,21 +114,13 @@ func (n *neighbours) add(e *event) {
 	s.Tickets[slot] = archived{Key: e.key, Expert: int32(e.Expert), ID: e.Ticket.ID, Title: excerpt(title)}
 	*vector = append((*vector)[:0], e.single()...)
 	for i := range *vector {
-		(*vector)[i].weight /= e.length
-	}
-	n.post(s.Count)
-	s.Count++
-}
-
-func (n *neighbours) post(number int32) {
-	if n.numbers == nil {
-		n.numbers = map[uint64]int32{}
-	}
-	n.numbers[n.saved.Tickets[number%archiveSize].Key] = number
-	for _, x := range n.saved.Vectors[number%archiveSize] {
+		x := &(*vector)[i]
+		x.weight /= e.length
 		row := n.postings.edit(x.id)
-		*row = append(*row, posting{number, x.weight})
+		*row = append(*row, posting{s.Count, x.weight})
 	}
+	n.numbers[e.key] = s.Count
+	s.Count++
 }
 
 func excerpt(s string) string {
@@ -266,14 +259,28 @@ func (n *neighbours) State() any { return &n.saved }
 
 func (n *neighbours) Restore(limits limits) bool {
 	s := &n.saved
-	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) || len(s.Vectors) != len(s.Tickets) ||
+	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) || s.Vectors.count != len(s.Tickets) ||
 		slices.ContainsFunc(s.Tickets, func(t archived) bool { return !within(t.Expert, limits.Experts) }) ||
-		!idsWithin(s.Vectors, limits.Terms) {
+		!leadWithin(s.Vectors.cells, limits.Terms) {
 		return false
 	}
-	s.Tickets, n.postings = roomy(s.Tickets), roomy(make(rows[posting], limits.Terms))
-	for number := s.Count - int32(len(s.Tickets)); number < s.Count; number++ {
-		n.post(number)
+	// A counting sort by term. Each term's end moves back to its start as its postings are placed.
+	starts, postings := make([]uint32, limits.Terms+1), make([]posting, len(s.Vectors.cells))
+	for _, x := range s.Vectors.cells {
+		starts[x.id]++
 	}
+	for term := range limits.Terms {
+		starts[term+1] += starts[term]
+	}
+	n.numbers = make(map[uint64]int32, len(s.Tickets))
+	for age := range s.Tickets {
+		number := s.Count - 1 - int32(age)
+		n.numbers[n.aged(age).Key] = number
+		for _, x := range s.Vectors.at(number % archiveSize) {
+			starts[x.id]--
+			postings[starts[x.id]] = posting{number, x.weight}
+		}
+	}
+	n.postings = packed(starts, postings)
 	return true
 }

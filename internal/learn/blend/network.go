@@ -6,7 +6,6 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
-	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -24,7 +23,7 @@ const (
 // combination, such as a product at one site, and what it learns of an expert carries to their like.
 type network struct {
 	saved struct {
-		Terms, Experts state.Array[float32] // networkWidth each
+		Terms, Experts list[float32] // networkWidth each
 		Steps          uint64
 	}
 	errors []float32 // by expert
@@ -66,7 +65,7 @@ func (n *network) term(id int32) []float32 {
 func (n *network) forward(entries []entry, hidden *hiddenLayer, probabilities []float32) {
 	var fetched uint32 // as [rows.fetch] does
 	for _, x := range entries {
-		if vector := asWords(n.term(x.id)); len(vector) > 0 {
+		if vector := recast[uint32](n.term(x.id)); len(vector) > 0 {
 			fetched += vector[0] + vector[networkWidth-1]
 		}
 	}
@@ -126,6 +125,5 @@ func (n *network) Score(q *query, columns [][]float32) {
 func (n *network) State() any { return &n.saved }
 
 func (n *network) Restore(limits limits) bool {
-	n.saved.Terms = roomy(n.saved.Terms)
 	return len(n.saved.Experts) == limits.Experts*networkWidth && len(n.saved.Terms)%networkWidth == 0
 }

@@ -106,10 +106,5 @@ func (p *profiles) divide(x entry, q *query, column []float32) float32 {
 func (p *profiles) State() any { return &p.saved }
 
 func (p *profiles) Restore(limits limits) bool {
-	for _, row := range p.saved.Words {
-		if len(row) > min(profileWidth, limits.Experts) {
-			return false
-		}
-	}
-	return p.saved.Words.all(func(u *usage) bool { return within(u.expert, limits.Experts) })
+	return p.saved.Words.widest() <= min(profileWidth, limits.Experts) && leadWithin(p.saved.Words.cells, limits.Experts)
 }

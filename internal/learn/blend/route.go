@@ -88,7 +88,7 @@ func (r *route) Score(q *query, columns [][]float32) {
 	if len(q.route) == 0 {
 		return
 	}
-	for i, table := range []rows[entry]{r.saved.Resolvers, r.saved.Next} {
+	for i, table := range []*rows[entry]{&r.saved.Resolvers, &r.saved.Next} {
 		total := float32(1)
 		for _, cell := range table.at(q.route[len(q.route)-1]) {
 			columns[2+i][cell.id] = cell.weight
@@ -111,5 +111,5 @@ func (r *route) Score(q *query, columns [][]float32) {
 func (r *route) State() any { return &r.saved }
 
 func (r *route) Restore(limits limits) bool {
-	return idsWithin(r.saved.Resolvers, limits.Experts) && idsWithin(r.saved.Next, limits.Experts)
+	return leadWithin(r.saved.Resolvers.cells, limits.Experts) && leadWithin(r.saved.Next.cells, limits.Experts)
 }

@@ -1,35 +1,54 @@
 package blend
 
 import (
-	"encoding/binary"
 	"runtime"
 	"slices"
-	"unsafe"
 
 	"github.com/firsthop/firsthop/internal/learn/state"
 )
 
-// rows is a sparse table: a short list of cells for each term or context. A Cell holds 32-bit
-// numbers only, so that millions of them can be stored and loaded as one block.
-type rows[Cell any] [][]Cell
+const pageRows = 256
+
+// rows is a sparse table: a short list of cells for each term or context.
+// A loaded table is read where it lies in the model's bytes, so that loading costs next to nothing.
+type rows[Cell any] struct {
+	count int
+	// Row i was loaded as cells[starts[i]:starts[i+1]].
+	starts []uint32
+	cells  []Cell
+	// pages hold the rows around each one that was edited, and are nil elsewhere.
+	pages []*[pageRows][]Cell
+}
+
+// packed makes a table of rows that lie one after another.
+func packed[Cell any](starts []uint32, cells []Cell) rows[Cell] {
+	count := len(starts) - 1
+	return rows[Cell]{count, starts, cells, make([]*[pageRows][]Cell, (count+pageRows-1)/pageRows)}
+}
 
 // at is row i, which is empty if it was never written.
-func (r rows[Cell]) at(i int32) []Cell {
-	if uint(i) < uint(len(r)) {
-		return r[i]
+func (r *rows[Cell]) at(i int32) []Cell {
+	if uint(i) >= uint(r.count) {
+		return nil
 	}
-	return nil
+	if page := r.pages[uint(i)/pageRows]; page != nil {
+		return page[uint(i)%pageRows]
+	}
+	if int(i)+1 >= len(r.starts) {
+		return nil
+	}
+	return r.cells[r.starts[i]:r.starts[i+1]]
 }
 
 // fetch brings the entries' rows into the cache. They lie far apart in memory, and
 // asking for all before using any lets the waits overlap.
-func (r rows[Cell]) fetch(entries []entry) {
+func (r *rows[Cell]) fetch(entries []entry) {
 	var sum uint32
 	for _, x := range entries {
 		sum += uint32(len(r.at(x.id)))
 	}
 	for _, x := range entries {
-		if words := asWords(r.at(x.id)); len(words) > 0 {
+		if words := recast[uint32](r.at(x.id)); len(words) > 0 {
 			sum += words[0] + words[len(words)/3] + words[2*len(words)/3] + words[len(words)-1]
 		}
 	}
@@ -38,87 +57,56 @@ func (r rows[Cell]) fetch(entries []entry) {
 
 // edit makes room for row i.
 func (r *rows[Cell]) edit(i int32) *[]Cell {
-	*r = extended(*r, int(i)+1)
-	return &(*r)[i]
+	if int(i) >= r.count {
+		r.count, r.pages = int(i)+1, extended(r.pages, int(i)/pageRows+1)
+	}
+	page := r.pages[uint(i)/pageRows]
+	if page == nil {
+		page = new([pageRows][]Cell)
+		for place := range page {
+			page[place] = slices.Clip(r.at(i - i%pageRows + int32(place)))
+		}
+		r.pages[uint(i)/pageRows] = page
+	}
+	return &page[uint(i)%pageRows]
 }
 
-// all reports whether every cell is sound.
-func (r rows[Cell]) all(sound func(*Cell) bool) bool {
-	for _, row := range r {
-		for i := range row {
-			if !sound(&row[i]) {
-				return false
-			}
-		}
+// widest is the length of the longest row, as loaded.
+func (r *rows[Cell]) widest() (width int) {
+	for i := 1; i < len(r.starts); i++ {
+		width = max(width, int(r.starts[i]-r.starts[i-1]))
 	}
-	return true
+	return width
 }
 
 // MarshalBinary writes the number of rows, their lengths, and their cells.
-func (r rows[Cell]) MarshalBinary() ([]byte, error) {
-	size := 1 + len(r)
-	for _, row := range r {
-		size += len(asWords(row))
+func (r *rows[Cell]) MarshalBinary() ([]byte, error) {
+	head, size := append(make([]uint32, 0, 1+r.count), uint32(r.count)), 1+r.count
+	for i := range int32(r.count) {
+		head, size = append(head, uint32(len(r.at(i)))), size+len(recast[uint32](r.at(i)))
 	}
-	data := binary.LittleEndian.AppendUint32(make([]byte, 0, 4*size), uint32(len(r)))
-	for _, row := range r {
-		data = binary.LittleEndian.AppendUint32(data, uint32(len(row)))
-	}
-	for _, row := range r {
-		for _, word := range asWords(row) {
-			data = binary.LittleEndian.AppendUint32(data, word)
-		}
+	data := appendCells(make([]byte, 0, 4*size), head)
+	for i := range int32(r.count) {
+		data = appendCells(data, r.at(i))
 	}
 	return data, nil
 }
 
-// UnmarshalBinary is the inverse of MarshalBinary.
+// UnmarshalBinary is the inverse of MarshalBinary. It keeps data.
 func (r *rows[Cell]) UnmarshalBinary(data []byte) error {
-	if len(data) < 4 || uint64(binary.LittleEndian.Uint32(data)) >= uint64(len(data)/4) {
+	words := cellsIn(data)
+	if len(words) == 0 || uint64(words[0]) >= uint64(len(words)) {
 		return state.ErrInconsistent
 	}
-	count := int(binary.LittleEndian.Uint32(data))
-	lengths, data := data[4:4+4*count], data[4+4*count:]
-	cells := make([]Cell, len(data)/int(unsafe.Sizeof(*new(Cell))))
-	if _, err := binary.Decode(data, binary.LittleEndian, asWords(cells)); err != nil {
-		return err
+	lengths, cells := words[1:1+words[0]], recast[Cell](words[1+words[0]:])
+	starts, total := make([]uint32, len(lengths)+1), uint64(0)
+	for i, length := range lengths {
+		total += uint64(length)
+		starts[i+1] = uint32(total)
 	}
-	*r = roomy(make(rows[Cell], count))
-	for i := range *r {
-		length := binary.LittleEndian.Uint32(lengths[4*i:])
-		if uint64(length) > uint64(len(cells)) {
-			return state.ErrInconsistent
-		}
-		(*r)[i], cells = slices.Clip(cells[:length]), cells[length:]
+	if total != uint64(len(cells)) {
+		return state.ErrInconsistent
 	}
+	*r = packed(starts, cells)
 	return nil
-}
-
-func asWords[Cell any](cells []Cell) []uint32 {
-	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells)*int(unsafe.Sizeof(*new(Cell)))/4)
-}
-
-// roomy gives a loaded table room to grow, so that the first tickets learned do not pay for a copy of it.
-func roomy[S ~[]T, T any](s S) S { return slices.Grow(s, len(s)/8) }
-
-func within(i int32, count int) bool { return i >= 0 && int(i) < count }
-
-// list is a slice of cells that is stored as one block.
-type list[Cell any] []Cell
-
-func (l list[Cell]) MarshalBinary() ([]byte, error) { return rows[Cell]{l}.MarshalBinary() }
-
-func (l *list[Cell]) UnmarshalBinary(data []byte) error {
-	var r rows[Cell]
-	err := r.UnmarshalBinary(data)
-	*l = r.at(0)
-	return err
-}
-
-func allWithin(numbers []int32, count int) bool {
-	return rows[int32]{numbers}.all(func(i *int32) bool { return within(*i, count) })
-}
-
-func idsWithin(r rows[entry], count int) bool {
-	return r.all(func(x *entry) bool { return within(x.id, count) })
 }

@@ -150,5 +150,5 @@ func (s *shares) State() any { return &s.saved }
 
 func (s *shares) Restore(limits limits) bool {
 	s.saved.Contexts.restore()
-	return s.saved.Rows.all(func(t *tally) bool { return within(t.expert, limits.Experts) })
+	return leadWithin(s.saved.Rows.cells, limits.Experts)
 }

@@ -70,3 +70,26 @@ func TestTheTailFollowsTheMixer(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsAgreeWithSlicesAcrossSaves(t *testing.T) {
+	var table rows[entry]
+	random, want := rand.New(rand.NewPCG(1, 2)), make([][]entry, 4*pageRows)
+	for round := range 40 {
+		for range round % 7 {
+			i, cell := random.Int32N(int32(20*round)+1), entry{random.Int32(), 1}
+			row := table.edit(i)
+			*row, want[i] = append(*row, cell), append(want[i], cell)
+			(*row)[0].weight++
+			want[i][0].weight++
+		}
+		for i := range want {
+			if got := table.at(int32(i)); !slices.Equal(got, want[i]) {
+				t.Fatalf("in round %d, row %d is %v, want %v", round, i, got, want[i])
+			}
+		}
+		data, _ := table.MarshalBinary()
+		if err := table.UnmarshalBinary(append([]byte{0}, data...)[1:]); err != nil { // at an odd address, as in a file
+			t.Fatal(err)
+		}
+	}
+}

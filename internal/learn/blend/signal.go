@@ -67,7 +67,7 @@ type query struct {
 
 	reading
 	key       uint64
-	isKnown   bool // the ticket's own hops have been learned
+	isKnown   bool // a bounced ticket's own hops have been learned
 	hasWords  bool
 	route     []int32   // -1 for an unknown expert
 	noteWords []int32   // of the route's notes

@@ -3,6 +3,7 @@
 package state
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -16,14 +17,18 @@ import (
 var ErrInconsistent = errors.New("its parts do not fit together")
 
 var (
-	encoder = must(cbor.EncOptions{Sort: cbor.SortBytewiseLexical, Time: cbor.TimeRFC3339Nano}.EncMode())
+	encoder = must(cbor.EncOptions{Sort: cbor.SortBytewiseLexical, Time: cbor.TimeRFC3339Nano}.UserBufferEncMode())
 	decoder = must(cbor.DecOptions{
 		MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, UTF8: cbor.UTF8DecodeInvalid,
 	}.DecMode())
 )
 
 // Marshal encodes the exported fields of v as CBOR.
-func Marshal(v any) ([]byte, error) { return encoder.Marshal(v) }
+func Marshal(v any) ([]byte, error) {
+	var data bytes.Buffer // the library's own would be copied, and then stay in a pool
+	err := encoder.MarshalToBuffer(v, &data)
+	return data.Bytes(), err
+}
 
 // Unmarshal is the inverse of [Marshal].
 func Unmarshal(data []byte, v any) error { return decoder.Unmarshal(data, v) }
