@@ -30,7 +30,16 @@ type Event struct {
 // events. An undated ticket runs its whole course before the next is filed. Undated hops and
 // notes, and those dated after the resolution, become known with the resolution.
 func Timeline(history []Ticket) []Event {
-	events := make([]Event, 0, 3*len(history))
+	most := 0
+	for i := range history {
+		most += 2 + len(history[i].Route)
+		for _, hop := range history[i].Route {
+			if !hop.NoteAt.IsZero() {
+				most++
+			}
+		}
+	}
+	events := make([]Event, 0, most)
 	undated := 0
 	for i := range history {
 		events = history[i].appendEvents(events, int32(i))
