@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/firsthop/firsthop"
+	"github.com/firsthop/firsthop/internal/headroom"
 	"github.com/firsthop/firsthop/internal/output"
 )
 
@@ -48,6 +49,7 @@ then try it on an export of your own: "firsthop backtest FILE --report report.ht
 func main() { os.Exit(run()) }
 
 func run() int {
+	headroom.Keep()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
