@@ -34,6 +34,9 @@ func wholeLines(text []byte, last bool) (int, error) {
 	if last {
 		return len(text), nil
 	}
+	if bytes.IndexByte(text, '\n') < 0 { // which is many times faster to find out
+		return 0, nil
+	}
 	return bytes.LastIndexByte(text, '\n') + 1, nil
 }
 

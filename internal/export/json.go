@@ -5,8 +5,6 @@ import (
 	"errors"
 	"iter"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/firsthop/firsthop/internal/tracker"
 )
 
@@ -23,7 +21,8 @@ func (r *reader) jsonTable(ctx context.Context, c *content) *table {
 		t.file.Tool, t.native = nativeTool, true
 		t.rows = inOrder(ctx, values, t.decodeNative(r.options.hints()))
 	} else {
-		t.rows = t.intoColumns(inOrder(ctx, values, t.flatten))
+		t.rows = t.intoColumns(r.parsedOnce(ctx, inOrder(ctx, values, t.flatten)))
+		t.spooled = true
 	}
 	return t
 }
@@ -34,19 +33,21 @@ type flat struct {
 	tracker.Row
 }
 
-func (t *table) flatten(values []value) (rows []flat, err error) {
+func (t *table) flatten(values []value) (flatBatch, error) {
+	rows := make([]flat, 0, len(values))
 	for _, v := range values {
-		if err := checkJSON(v.text); err != nil {
-			return nil, t.at(v.place, err)
+		root, err := parseJSON(v)
+		if err != nil {
+			return flatBatch{}, t.at(v.place, err)
 		}
-		for _, record := range records(gjson.ParseBytes(v.text)) {
+		for _, record := range records(root) {
 			if !record.IsObject() {
-				return nil, t.at(v.place, errNoObject)
+				return flatBatch{}, t.at(v.place, errNoObject)
 			}
 			rows = append(rows, flat{v.place, flattenRecord(record)})
 		}
 	}
-	return rows, nil
+	return flatBatch{rows, pack(rows)}, nil
 }
 
 // intoColumns gives each name a column when the survey first meets it.
@@ -54,7 +55,7 @@ func (t *table) intoColumns(batches iter.Seq2[[]flat, error]) iter.Seq2[[]row, e
 	columns := map[string]int{}
 	return func(yield func([]row, error) bool) {
 		for batch, err := range batches {
-			var rows []row
+			rows := make([]row, 0, len(batch))
 			for i := 0; i < len(batch) && err == nil; i++ {
 				if len(rows)*len(columns) > blockSize { // many sparse records make a wide table
 					if !yield(rows, nil) {

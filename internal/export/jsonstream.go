@@ -12,13 +12,16 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/tracker"
 )
 
-// value is one line of JSON Lines, or one record of a JSON document. It is not yet known to be valid.
+// value is one line of JSON Lines, or one record of a JSON document.
 type value struct {
 	place int
 	text  []byte
+	// checked is set if its syntax is known to be right.
+	checked bool
 }
 
 // holdsLines reports whether the first line is a whole JSON value, and another line follows.
@@ -32,7 +35,7 @@ func holdsLines(c *content) bool {
 			if first != nil {
 				return true
 			}
-			if first = v.text; !jsontext.Value(first).IsValid(tolerant...) {
+			if first = v.text; !jsontext.Value(first).IsValid(jsontree.Tolerant) {
 				return false
 			}
 		}
@@ -40,16 +43,13 @@ func holdsLines(c *content) bool {
 	return false
 }
 
-// tolerant lets through what is left for later to judge: text that is not UTF-8, and repeated keys.
-var tolerant = []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
-
 func jsonLines(c *content) iter.Seq2[[]value, error] {
 	return func(yield func([]value, error) bool) {
 		for b, err := range blocks(c.text(), wholeLines) {
 			var values []value
 			for text := range bytes.Lines(b.text) {
 				if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte(byteOrderMark))); len(text) > 0 {
-					values = append(values, value{b.line, text})
+					values = append(values, value{place: b.line, text: text})
 				}
 				b.line++
 			}
@@ -91,7 +91,7 @@ func jsonDocument(c *content) iter.Seq2[[]value, error] {
 			n, err := text.Read(p[:min(len(p), blockSize)])
 			taken += int64(n)
 			return n, err
-		}), tolerant...)
+		}), jsontree.Tolerant)
 		var err error
 		for err == nil {
 			err = d.walk()
@@ -173,7 +173,7 @@ func (d *document) record() error {
 
 func (d *document) add(text []byte) error {
 	d.places++
-	d.batch, d.size = append(d.batch, value{d.places, text}), d.size+len(text)
+	d.batch, d.size = append(d.batch, value{d.places, text, true}), d.size+len(text)
 	if d.size < blockSize {
 		return nil
 	}
@@ -194,26 +194,26 @@ func lineAt(text io.Reader, offset int64) int {
 	}
 }
 
-// checkJSON finds what would make a value unsafe to pick apart: bad syntax, another encoding, or deep nesting.
-func checkJSON(text []byte) error {
-	if !utf8.Valid(text) {
-		return errEncoding
+// parseJSON refuses what would make a value unsafe to pick apart: bad syntax, another encoding, or deep nesting.
+func parseJSON(v value) (jsontree.Value, error) {
+	if !utf8.Valid(v.text) {
+		return jsontree.Value{}, errEncoding
 	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), tolerant...)
-	for range maxTokens {
-		if _, err := tokens.ReadToken(); err != nil {
-			return explainSyntax(err)
-		}
-		switch depth := tokens.StackDepth(); {
-		case depth > maxDepth:
-			return errTooDeep
-		case depth == 0 && tokens.InputOffset() < int64(len(text)):
-			return errors.New("broken JSON: more follows the end of the record")
-		case depth == 0:
-			return nil
+	if !v.checked {
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(v.text), jsontree.Tolerant)
+		if _, err := decoder.ReadValue(); err != nil {
+			return jsontree.Value{}, explainSyntax(err)
+		} else if decoder.InputOffset() < int64(len(v.text)) {
+			return jsontree.Value{}, errors.New("broken JSON: more follows the end of the record")
 		}
 	}
-	return errTooFull
+	root, err := jsontree.Index(string(v.text), jsontree.Limits{Depth: maxDepth, Nodes: maxTokens})
+	if errors.Is(err, jsontree.ErrTooDeep) {
+		return root, errTooDeep
+	} else if err != nil {
+		return root, errTooFull
+	}
+	return root, nil
 }
 
 func explainSyntax(err error) error {

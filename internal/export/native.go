@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/dates"
 	"github.com/firsthop/firsthop/ticket"
@@ -30,18 +30,17 @@ func isNative(values iter.Seq2[[]value, error]) bool {
 	own, foreign := false, false
 	for batch, err := range values {
 		for _, v := range batch[:min(len(batch), 100)] {
-			record := gjson.ParseBytes(v.text)
-			if record.Get("route.0.expert").Exists() || record.Get("fields").IsObject() && record.Get("title").Exists() {
+			record := jsontree.Parse(v.text)
+			if record.Get("route").First().Get("expert").Exists() || record.Get("fields").IsObject() && record.Get("title").Exists() {
 				return true
 			}
-			record.ForEach(func(key, _ gjson.Result) bool {
-				if slices.Contains(nativeKeys, key.Str) {
-					own = own || key.Str != "id" && key.Str != "fields"
-				} else if (tracker.Hints{}).Score([]string{key.Str}) > 0 {
-					foreign = true
+			for key := range record.All() {
+				if slices.Contains(nativeKeys, key) {
+					own = own || key != "id" && key != "fields"
+				} else if !foreign {
+					foreign = (tracker.Hints{}).Score([]string{key}) > 0
 				}
-				return !foreign
-			})
+			}
 		}
 		if len(batch) > 0 || err != nil { // the full read reports the error
 			break
@@ -73,7 +72,7 @@ func (t *table) decodeNative(hints tracker.Hints) func([]value) ([]row, error) {
 
 // decodeSlowly takes a number for an id and any unambiguous date, and explains what is still wrong.
 func decodeSlowly(text []byte, style dates.Style) (ticket.Ticket, error) {
-	if err := checkJSON(text); err != nil {
+	if _, err := parseJSON(value{text: text}); err != nil {
 		return ticket.Ticket{}, err
 	}
 	if text[0] != '{' {
@@ -85,8 +84,8 @@ func decodeSlowly(text []byte, style dates.Style) (ticket.Ticket, error) {
 	}
 	err := json.Unmarshal(text, &loose, jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(
 		json.UnmarshalFunc(func(text []byte, t *time.Time) (err error) {
-			if written := gjson.ParseBytes(text).String(); written != "" {
-				*t, err = style.Parse(written)
+			if written := jsontree.Parse(text); written.Raw() != `""` && !written.IsNull() {
+				*t, err = style.Parse(written.String())
 			}
 			if errors.Is(err, dates.ErrAmbiguous) {
 				return fmt.Errorf("%.40s %w: say which with --date-order dmy or --date-order mdy", text, err)
@@ -95,8 +94,8 @@ func decodeSlowly(text []byte, style dates.Style) (ticket.Ticket, error) {
 			}
 			return nil
 		})))
-	id := gjson.ParseBytes(loose.ID)
-	if err == nil && (id.Type == gjson.JSON || id.IsBool()) {
+	id := jsontree.Parse(loose.ID)
+	if err == nil && !id.IsNull() && !id.IsText() && !id.IsNumber() {
 		return ticket.Ticket{}, errors.New("id must be text")
 	}
 	loose.Ticket.ID = tracker.Label(id)

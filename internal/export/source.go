@@ -37,7 +37,7 @@ func openContent(source Source) (*content, error) {
 		}
 	}
 	if c.data == nil {
-		stream, closeFile := &spool{stream: reader}, c.close
+		stream, closeFile := &spool{stream: reader, memory: inMemory}, c.close
 		c.data, c.close = stream, func() { stream.close(); closeFile() }
 	}
 	magic := make([]byte, 2)

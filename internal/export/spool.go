@@ -16,11 +16,12 @@ const inMemory = 32 << 20
 // so a stream that must be refused is refused early.
 type spool struct {
 	mutex  sync.Mutex
-	stream io.Reader
+	stream io.Reader // nil if all is written beforehand
+	memory int       // bytes that may yet be kept in memory
 	size   int64
 	err    error // why the stream ended
 	head   bytes.Buffer
-	rest   *os.File // what came after the first inMemory bytes
+	rest   *os.File // what came after the head
 }
 
 // ReadAt implements [io.ReaderAt].
@@ -47,7 +48,8 @@ func (s *spool) ReadAt(p []byte, offset int64) (n int, err error) {
 
 // Write keeps what was taken from the stream.
 func (s *spool) Write(p []byte) (n int, err error) {
-	if s.size += int64(len(p)); s.size <= inMemory {
+	if s.size += int64(len(p)); s.rest == nil && len(p) <= s.memory {
+		s.memory -= len(p)
 		return s.head.Write(p)
 	}
 	if s.size > maxStream {

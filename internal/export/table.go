@@ -19,6 +19,8 @@ type table struct {
 	rows iter.Seq2[[]row, error]
 	// native is set for firsthop's own format.
 	native bool
+	// spooled is set where the rows keep themselves between the passes.
+	spooled bool
 
 	survey *tracker.Survey
 	layout *tracker.Layout
@@ -43,12 +45,6 @@ func (r *row) size() int {
 	size := 100 + 16*len(r.cells)
 	for _, cell := range r.cells {
 		size += len(cell)
-	}
-	if r.json != nil {
-		size += 200
-		for _, note := range r.json.Notes {
-			size += len(note.Text)
-		}
 	}
 	if r.ticket != nil {
 		size += 500 + 2*len(r.ticket.Description)
@@ -86,6 +82,9 @@ func (r *reader) look(t *table) error {
 	var kept [][]row
 	var snapshots []uint64
 	spare, place := r.spare, 0
+	if t.spooled {
+		spare = -1
+	}
 	where := func() string { return fmt.Sprintf("%s %d", t.unit, place) }
 	for batch, err := range t.rows {
 		if err = cmp.Or(err, r.count(t, batch)); err != nil {

@@ -1,8 +1,7 @@
 package export
 
 import (
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/bugzilla"
 	"github.com/firsthop/firsthop/internal/tracker/github"
@@ -15,8 +14,8 @@ import (
 
 // services lists the records that need more than flattening.
 var services = [...]struct {
-	is  func(gjson.Result) bool
-	row func(gjson.Result) tracker.Row
+	is  func(jsontree.Value) bool
+	row func(jsontree.Value) tracker.Row
 }{
 	{jira.Is, jira.Row},
 	{servicenow.Is, servicenow.Row},
@@ -29,7 +28,7 @@ var services = [...]struct {
 }
 
 // records gives a value itself or, if it is a page or some other wrapping, the tickets inside it.
-func records(v gjson.Result) (found []gjson.Result) {
+func records(v jsontree.Value) (found []jsontree.Value) {
 	if v.IsArray() {
 		for _, item := range v.Array() {
 			found = append(found, records(item)...)
@@ -41,42 +40,42 @@ func records(v gjson.Result) (found []gjson.Result) {
 			return found
 		}
 	}
-	return []gjson.Result{v}
+	return []jsontree.Value{v}
 }
 
 // ticketsWithin finds the outermost objects that have a title or a description.
-func ticketsWithin(v gjson.Result) (found []gjson.Result) {
-	v.ForEach(func(_, inner gjson.Result) bool {
+func ticketsWithin(v jsontree.Value) (found []jsontree.Value) {
+	for _, inner := range v.All() {
 		switch {
 		case jira.Is(inner), inner.IsObject() && hasKey(inner, tracker.NamesText) && (v.IsArray() && !inner.Get("text").Exists() || hasKey(inner, tracker.NamesID)):
 			found = append(found, inner)
-		case inner.Type == gjson.JSON:
+		default:
 			found = append(found, ticketsWithin(inner)...)
 		}
-		return true
-	})
+	}
 	return found
 }
 
-func hasKey(object gjson.Result, wanted func(key string) bool) (found bool) {
-	object.ForEach(func(key, value gjson.Result) bool {
-		found = wanted(key.Str) && !value.IsArray() && tracker.Label(value) != ""
-		return !found
-	})
-	return found
+func hasKey(object jsontree.Value, wanted func(key string) bool) bool {
+	for key, value := range object.All() {
+		if wanted(key) && !value.IsArray() && tracker.Label(value) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // envelope gives the ticket that a webhook's payload carries, if it is one.
-func envelope(payload gjson.Result) gjson.Result {
+func envelope(payload jsontree.Value) jsontree.Value {
 	for _, path := range [...]string{"issue", "ticket", "object_attributes", "event.data", "result"} {
 		if inner := payload.Get(path); inner.IsObject() && hasKey(inner, tracker.NamesID) && !hasKey(payload, tracker.NamesText) {
 			return inner
 		}
 	}
-	return gjson.Result{}
+	return jsontree.Value{}
 }
 
-func flattenRecord(record gjson.Result) tracker.Row {
+func flattenRecord(record jsontree.Value) tracker.Row {
 	for _, service := range services {
 		if service.is(record) {
 			return service.row(record)

@@ -17,8 +17,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/oauth2"
+
+	"github.com/firsthop/firsthop/internal/jsontree"
 )
 
 const (
@@ -50,7 +51,7 @@ func New(address string, credentials Credentials) (*Client, error) {
 
 // Reply is a successful answer.
 type Reply struct {
-	gjson.Result
+	jsontree.Value
 	Header http.Header
 }
 
@@ -72,7 +73,7 @@ func (c *Client) Get(ctx context.Context, address string) (Reply, error) {
 	if err == nil && !json.Valid(body) {
 		return Reply{}, errors.New("the answer is not JSON: the url may be wrong, a log-in page may be in the way, or the instance asleep")
 	}
-	return Reply{gjson.ParseBytes(body), header}, err
+	return Reply{jsontree.Parse(body), header}, err
 }
 
 // Probe is [Client.Get] for an answer that is only a status.

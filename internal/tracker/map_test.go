@@ -4,8 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/github"
 	"github.com/firsthop/firsthop/internal/tracker/jira"
@@ -14,7 +13,7 @@ import (
 
 func TestOneRecordOfEachService(t *testing.T) {
 	for _, c := range []struct {
-		row        func(gjson.Result) tracker.Row
+		row        func(jsontree.Value) tracker.Row
 		kind       tracker.Kind
 		text, want string
 	}{
@@ -30,13 +29,13 @@ func TestOneRecordOfEachService(t *testing.T) {
 			`{"sys_id":"s","number":"INC1","short_description":"VPN","state":"6","assigned_to":"u","assignment_group":{"display_value":"Net","value":"g"}}`,
 			`{"id":"INC1","title":"VPN","status":"closed","route":[{"expert":"Net"}],"resolver":"Net"}`},
 	} {
-		issue := tracker.Mapping{Kind: c.kind}.Issue("", c.row(gjson.Parse(c.text)), tracker.Trace{})
+		issue := tracker.Mapping{Kind: c.kind}.Issue("", c.row(jsontree.Parse([]byte(c.text))), tracker.Trace{})
 		mapped, err := issue.Ticket, issue.Err
 		if got, _ := json.Marshal(mapped); err != nil || string(got) != c.want {
 			t.Errorf("got %s, %v\nwant %s", got, err, c.want)
 		}
 	}
-	if (tracker.Mapping{}).Issue("2", github.Row(gjson.Parse(`{"number":2,"pull_request":{}}`)), tracker.Trace{}).Err == nil {
+	if (tracker.Mapping{}).Issue("2", github.Row(jsontree.Parse([]byte(`{"number":2,"pull_request":{}}`))), tracker.Trace{}).Err == nil {
 		t.Error("a pull request became a ticket")
 	}
 }

@@ -11,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/tracker/markup"
 )
 
@@ -68,28 +67,27 @@ type Note struct {
 
 // Flatten gives a cell for each value of a JSON object. A nested object stands for its name or,
 // if it has none, gives cells such as "via.channel". A list's items are joined by line breaks.
-func Flatten(object gjson.Result) Row {
-	var row Row
+func Flatten(object jsontree.Value) Row {
+	row := Row{Cells: make([]Cell, 0, 24)}
 	row.flatten("", object)
 	return row
 }
 
-func (r *Row) flatten(prefix string, object gjson.Result) {
-	object.ForEach(func(key, value gjson.Result) bool {
-		if text := Label(value); text != "" || !value.IsObject() && value.Type != gjson.Null {
-			r.Cells = append(r.Cells, Cell{prefix + key.Str, text})
+func (r *Row) flatten(prefix string, object jsontree.Value) {
+	for key, value := range object.All() {
+		if text := Label(value); text != "" || !value.IsObject() && !value.IsNull() {
+			r.Cells = append(r.Cells, Cell{prefix + key, text})
 		} else if value.IsObject() && prefix == "" {
-			r.flatten(key.Str+".", value)
+			r.flatten(key+".", value)
 		}
-		return true
-	})
+	}
 }
 
 // Label is the text that stands for a JSON value.
-func Label(value gjson.Result) string {
+func Label(value jsontree.Value) string {
 	switch {
-	case value.Type == gjson.Number && strings.HasSuffix(value.Raw, ".0"):
-		return strings.TrimSuffix(value.Raw, ".0")
+	case value.IsNumber() && strings.HasSuffix(value.Raw(), ".0"):
+		return strings.TrimSuffix(value.Raw(), ".0")
 	case value.IsArray():
 		var labels []string
 		for _, item := range value.Array() {
@@ -104,12 +102,12 @@ func Label(value gjson.Result) string {
 		return markup.ADF(value)
 	}
 	for _, key := range [...]string{"display_value", "login", "username", "name", "displayName", "email", "value", "expert"} {
-		if name := value.Get(key); name.Type != gjson.JSON && name.String() != "" {
-			return name.String()
+		if name := value.Get(key).String(); name != "" {
+			return name
 		}
 	}
-	if strings.HasSuffix(value.Get("type").Str, "_reference") { // PagerDuty
-		return value.Get("summary").Str
+	if strings.HasSuffix(value.Get("type").Text(), "_reference") { // PagerDuty
+		return value.Get("summary").Text()
 	}
 	return ""
 }

@@ -11,8 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/remote"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/dates"
@@ -37,9 +36,9 @@ func (c *Client) self(ctx context.Context) (string, error) {
 	}
 	user, err := c.API.Get(ctx, c.API.URL("/user", nil))
 	if err == nil {
-		c.login.Store(new(user.Get("login").Str))
+		c.login.Store(new(user.Get("login").Text()))
 	}
-	return user.Get("login").Str, err
+	return user.Get("login").Text(), err
 }
 
 // Now implements [tracker.Client].
@@ -59,7 +58,7 @@ func (c *Client) List(ctx context.Context, q tracker.Query) (page tracker.Page, 
 		return page, err
 	}
 	for _, record := range reply.Array() {
-		if record.Get("pull_request").Exists() || q.Has(record.Get("number").String(), dates.Lenient(record.Get("updated_at").Str)) {
+		if record.Get("pull_request").Exists() || q.Has(record.Get("number").String(), dates.Lenient(record.Get("updated_at").Text())) {
 			continue
 		}
 		issue, err := c.complete(ctx, record)
@@ -91,17 +90,17 @@ func (c *Client) Read(ctx context.Context, id string) (*tracker.Issue, error) {
 	if reply.Get("number").String() != id { // a redirect to the repository that has it now
 		return nil, &remote.Error{Status: http.StatusGone, Detail: "the issue was transferred"}
 	}
-	return c.complete(ctx, reply.Result)
+	return c.complete(ctx, reply.Value)
 }
 
 // complete adds the timeline, which holds both comments and assignments, and so saves a request.
-func (c *Client) complete(ctx context.Context, record gjson.Result) (*tracker.Issue, error) {
+func (c *Client) complete(ctx context.Context, record jsontree.Value) (*tracker.Issue, error) {
 	self, err := c.self(ctx)
 	if err != nil {
 		return nil, err
 	}
 	id := record.Get("number").String()
-	var comments, events []gjson.Result
+	var comments, events []jsontree.Value
 	var trace tracker.Trace
 	for next := c.url("/issues/"+id+"/timeline", url.Values{"per_page": {"100"}}); next != ""; {
 		reply, err := c.list(ctx, next)
@@ -109,12 +108,12 @@ func (c *Client) complete(ctx context.Context, record gjson.Result) (*tracker.Is
 			return nil, err
 		}
 		for _, event := range reply.Array() {
-			switch at := event.Get("created_at").Str; event.Get("event").Str {
+			switch at := event.Get("created_at").Text(); event.Get("event").Text() {
 			case "commented":
 				comments = append(comments, event)
 				continue
 			case "assigned", "unassigned":
-				trace.Handed, trace.Ours = dates.Lenient(at), cmp.Or(event.Get("assigner.login").Str, event.Get("actor.login").Str) == self
+				trace.Handed, trace.Ours = dates.Lenient(at), cmp.Or(event.Get("assigner.login").Text(), event.Get("actor.login").Text()) == self
 			case "closed", "reopened":
 				trace.Moved = dates.Lenient(at)
 			}

@@ -12,8 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/remote"
 	"github.com/firsthop/firsthop/internal/tracker"
 )
@@ -44,7 +43,7 @@ func (c *Client) url(path string, query url.Values) string {
 }
 
 // get sees through the 200 with which Jira may answer bad credentials.
-func (c *Client) get(ctx context.Context, path string, query url.Values) (gjson.Result, error) {
+func (c *Client) get(ctx context.Context, path string, query url.Values) (jsontree.Value, error) {
 	reply, err := c.API.Get(ctx, c.url(path, query))
 	if reason := reply.Header.Get("X-Seraph-LoginReason"); strings.Contains(reason, "FAILED") || strings.Contains(reason, "DENIED") {
 		err = errAnonymous
@@ -53,10 +52,10 @@ func (c *Client) get(ctx context.Context, path string, query url.Values) (gjson.
 		_, refused := c.signIn(ctx)
 		err = cmp.Or(refused, err)
 	}
-	return reply.Result, err
+	return reply.Value, err
 }
 
-func (c *Client) signIn(ctx context.Context) (gjson.Result, error) {
+func (c *Client) signIn(ctx context.Context) (jsontree.Value, error) {
 	user, err := c.get(ctx, "/myself", nil)
 	if err == nil && userID(user) == "" {
 		err = errAnonymous
@@ -98,7 +97,7 @@ func (c *Client) Find(ctx context.Context, id, expert string) (string, error) {
 	var candidates []tracker.Candidate
 	for _, user := range users.Array() {
 		candidates = append(candidates, tracker.Candidate{
-			Account: user.Get(c.accountKey()).Str, Names: []string{tracker.Label(user), user.Get("displayName").Str, user.Get("emailAddress").Str},
+			Account: user.Get(c.accountKey()).Text(), Names: []string{tracker.Label(user), user.Get("displayName").Text(), user.Get("emailAddress").Text()},
 		})
 	}
 	return tracker.Pick(expert, candidates)

@@ -6,33 +6,32 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/dates"
 )
 
 // Is reports whether a JSON record is an issue.
-func Is(record gjson.Result) bool {
+func Is(record jsontree.Value) bool {
 	return record.Get("key").Exists() && record.Get("fields").IsObject()
 }
 
 // Row flattens an issue, with its comments and its changelog if it has them.
 // Text, type and priority are as they were filed, as far as the changelog tells.
-func Row(issue gjson.Result) tracker.Row {
+func Row(issue jsontree.Value) tracker.Row {
 	histories := issue.Get("changelog.histories")
-	complete := histories.IsArray() && issue.Get("changelog.total").Int() <= histories.Get("#").Int()
+	complete := histories.IsArray() && issue.Get("changelog.total").Int() <= int64(len(histories.Array()))
 	return rowWith(issue, issue.Get("fields.comment.comments").Array(), histories.Array(), complete)
 }
 
 // rowWith sorts the histories, the oldest first.
-func rowWith(issue gjson.Result, comments, histories []gjson.Result, complete bool) tracker.Row {
+func rowWith(issue jsontree.Value, comments, histories []jsontree.Value, complete bool) tracker.Row {
 	fields := issue.Get("fields")
 	row := tracker.Flatten(fields)
 	row.Cells = slices.DeleteFunc(row.Cells, func(c tracker.Cell) bool { return strings.Contains(c.Name, ".") })
 	row.Set("key", issue.Get("key").String())
-	row.Set("project", fields.Get("project.key").Str)
-	row.Set("statusCategory", fields.Get("status.statusCategory.key").Str)
+	row.Set("project", fields.Get("project.key").Text())
+	row.Set("statusCategory", fields.Get("status.statusCategory.key").Text())
 	assignee := account(&row, fields.Get("assignee"))
 	row.Set("assigneeId", assignee)
 	for _, comment := range comments {
@@ -50,18 +49,18 @@ func rowWith(issue gjson.Result, comments, histories []gjson.Result, complete bo
 }
 
 // account gives a user's id. Their name is the login on Data Center, and the display name on Cloud.
-func account(row *tracker.Row, user gjson.Result) string {
+func account(row *tracker.Row, user jsontree.Value) string {
 	id := userID(user)
 	row.Accounts = append(row.Accounts, tracker.Account{ID: id, Name: tracker.Label(user)})
 	return id
 }
 
-func userID(user gjson.Result) string {
-	return cmp.Or(user.Get("accountId").Str, user.Get("key").Str, tracker.Label(user))
+func userID(user jsontree.Value) string {
+	return cmp.Or(user.Get("accountId").Text(), user.Get("key").Text(), tracker.Label(user))
 }
 
-func readChangelog(row *tracker.Row, histories []gjson.Result) {
-	slices.SortStableFunc(histories, func(a, b gjson.Result) int {
+func readChangelog(row *tracker.Row, histories []jsontree.Value) {
+	slices.SortStableFunc(histories, func(a, b jsontree.Value) int {
 		order := dates.Lenient(a.Get("created").String()).Compare(dates.Lenient(b.Get("created").String()))
 		return cmp.Or(order, cmp.Compare(a.Get("id").Int(), b.Get("id").Int()))
 	})
@@ -73,9 +72,9 @@ func readChangelog(row *tracker.Row, histories []gjson.Result) {
 				at := dates.Lenient(history.Get("created").String())
 				row.Changes = append(row.Changes, tracker.Change{Kind: tracker.Person, At: at, From: party(row, item, "from"), To: party(row, item, "to")})
 			case "summary", "description", "issuetype", "priority":
-				row.Set(field, item.Get("fromString").Str)
+				row.Set(field, item.Get("fromString").Text())
 			case "component", "components":
-				row.Undo("components", item.Get("fromString").Str, item.Get("toString").Str)
+				row.Undo("components", item.Get("fromString").Text(), item.Get("toString").Text())
 			}
 		}
 	}
@@ -83,13 +82,13 @@ func readChangelog(row *tracker.Row, histories []gjson.Result) {
 }
 
 // changed names the field that an item of a changelog is about.
-func changed(item gjson.Result) string {
-	return strings.ToLower(cmp.Or(item.Get("fieldId").Str, item.Get("field").Str))
+func changed(item jsontree.Value) string {
+	return strings.ToLower(cmp.Or(item.Get("fieldId").Text(), item.Get("field").Text()))
 }
 
 // party gives the id on one side of an assignment. An id that is itself a login needs no other name.
-func party(row *tracker.Row, item gjson.Result, side string) string {
-	id, name := item.Get(side).Str, item.Get(side+"String").Str
+func party(row *tracker.Row, item jsontree.Value, side string) string {
+	id, name := item.Get(side).Text(), item.Get(side+"String").Text()
 	if strings.HasPrefix(id, "JIRAUSER") || strings.Contains(id, ":") || len(id) >= 24 && !strings.ContainsAny(id, ".@") {
 		row.Accounts = append(row.Accounts, tracker.Account{ID: id, Name: name, Second: true})
 	}

@@ -11,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/remote"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/dates"
@@ -32,7 +31,7 @@ type cursor struct {
 }
 
 // search gives times as milliseconds since 1970. A written time would be read in the account's own zone.
-func (c *Client) search(ctx context.Context, since time.Time, at cursor, size int) (gjson.Result, error) {
+func (c *Client) search(ctx context.Context, since time.Time, at cursor, size int) (jsontree.Value, error) {
 	jql := `project in ("` + strings.Join(c.Projects, `", "`) + `")`
 	if c.Filter != "" {
 		jql += " AND (" + c.Filter + ")"
@@ -67,15 +66,15 @@ func (c *Client) List(ctx context.Context, q tracker.Query) (page tracker.Page, 
 		return page, err
 	}
 	records := found.Get("issues").Array()
-	next := cursor{at.Filed, found.Get("nextPageToken").Str, at.Offset + len(records)}
+	next := cursor{at.Filed, found.Get("nextPageToken").Text(), at.Offset + len(records)}
 	more := next.Token != "" && !found.Get("isLast").Bool() || !c.Cloud && next.Offset < int(found.Get("total").Int())
 	if len(records) == 0 {
 		next.Offset += max(1, int(found.Get("maxResults").Int()))
-	} else if filed := dates.Lenient(records[len(records)-1].Get("fields.created").Str).Truncate(time.Minute).UnixMilli(); filed > at.Filed {
+	} else if filed := dates.Lenient(records[len(records)-1].Get("fields.created").Text()).Truncate(time.Minute).UnixMilli(); filed > at.Filed {
 		next = cursor{Filed: filed}
 	}
 	for _, record := range records {
-		if q.Has(record.Get("key").Str, dates.Lenient(record.Get("fields.updated").Str)) {
+		if q.Has(record.Get("key").Text(), dates.Lenient(record.Get("fields.updated").Text())) {
 			continue
 		}
 		issue, err := c.complete(ctx, record)
@@ -104,16 +103,16 @@ func (c *Client) Read(ctx context.Context, id string) (*tracker.Issue, error) {
 	if err != nil {
 		return nil, err
 	}
-	if record.Get("key").Str != id {
+	if record.Get("key").Text() != id {
 		return nil, &remote.Error{Status: http.StatusGone, Detail: "the issue was moved to another project"}
 	}
 	return c.complete(ctx, record)
 }
 
 // complete fetches what Jira has cut from an issue's comments and changelog.
-func (c *Client) complete(ctx context.Context, record gjson.Result) (*tracker.Issue, error) {
+func (c *Client) complete(ctx context.Context, record jsontree.Value) (*tracker.Issue, error) {
 	self, err := c.self(ctx)
-	id, changelog, commented := record.Get("key").Str, record.Get("changelog"), record.Get("fields.comment")
+	id, changelog, commented := record.Get("key").Text(), record.Get("changelog"), record.Get("fields.comment")
 	comments, histories := commented.Get("comments").Array(), changelog.Get("histories").Array()
 	if err == nil && len(comments) < int(commented.Get("total").Int()) {
 		comments, err = c.all(ctx, id, "comment", "comments")
@@ -134,7 +133,7 @@ func (c *Client) complete(ctx context.Context, record gjson.Result) (*tracker.Is
 	var trace tracker.Trace
 	for _, history := range histories {
 		for _, item := range history.Get("items").Array() {
-			switch at := history.Get("created").Str; changed(item) {
+			switch at := history.Get("created").Text(); changed(item) {
 			case "assignee":
 				trace.Handed, trace.Ours = dates.Lenient(at), userID(history.Get("author")) == self
 			case "status":
@@ -170,7 +169,7 @@ func (c *Client) nameParties(ctx context.Context, row *tracker.Row) error {
 }
 
 // all reads every page of one of an issue's lists.
-func (c *Client) all(ctx context.Context, id, list, key string) (items []gjson.Result, err error) {
+func (c *Client) all(ctx context.Context, id, list, key string) (items []jsontree.Value, err error) {
 	for {
 		page, err := c.get(ctx, "/issue/"+url.PathEscape(id)+"/"+list, url.Values{"startAt": {strconv.Itoa(len(items))}, "maxResults": {"100"}})
 		if err != nil {

@@ -4,25 +4,25 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/firsthop/firsthop/internal/jsontree"
 )
 
 // IsADF reports whether a value is a tree in the Atlassian Document Format.
-func IsADF(value gjson.Result) bool {
-	return value.Get("type").Str == "doc" && value.Get("content").IsArray()
+func IsADF(value jsontree.Value) bool {
+	return value.Get("type").Text() == "doc" && value.Get("content").IsArray()
 }
 
 // ADF returns the text of such a tree.
-func ADF(document gjson.Result) string {
+func ADF(document jsontree.Value) string {
 	var out strings.Builder
 	writeNode(&out, document)
 	return strings.TrimSpace(out.String())
 }
 
-func writeNode(out *strings.Builder, node gjson.Result) {
+func writeNode(out *strings.Builder, node jsontree.Value) {
 	content := node.Get("content")
-	if !content.IsArray() && node.Get("type").Str != "hardBreak" {
-		out.WriteString(cmp.Or(node.Get("text").Str, node.Get("attrs.text").Str, node.Get("attrs.url").Str))
+	if !content.IsArray() && node.Get("type").Text() != "hardBreak" {
+		out.WriteString(cmp.Or(node.Get("text").Text(), node.Get("attrs.text").Text(), node.Get("attrs.url").Text()))
 		return
 	}
 	for _, child := range content.Array() {

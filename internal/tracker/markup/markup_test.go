@@ -4,11 +4,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
+	"github.com/firsthop/firsthop/internal/jsontree"
 )
 
 func TestPlainText(t *testing.T) {
-	adf := func(text string) string { return ADF(gjson.Parse(text)) }
+	adf := func(text string) string { return ADF(jsontree.Parse([]byte(text))) }
 	for _, c := range []struct {
 		read       func(string) string
 		text, want string

@@ -8,13 +8,14 @@ import (
 // maxMark bounds the search for a mark's end, which keeps the work linear.
 const maxMark = 500
 
+var opensMark = [256]bool{'{': true, '[': true, '!': true, '*': true, '|': true, 'h': true}
+
 // Wiki removes Jira's wiki markup: macros, headings, images, links, bold and table bars.
 func Wiki(text string) string {
 	var out strings.Builder
 	copied := 0
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; c {
-		case '{', '[', '!', '*', '|', 'h':
+		if c := text[i]; opensMark[c] {
 			if c == 'h' && i > 0 && text[i-1] != '\n' || c == '*' && i > 0 && text[i-1] > ' ' {
 				continue
 			}

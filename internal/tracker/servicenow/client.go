@@ -39,7 +39,7 @@ func (c *Client) self(ctx context.Context) (string, error) {
 	} else if len(users.rows) != 1 {
 		return "", errors.New("the account cannot read its own record in sys_user")
 	}
-	c.login.Store(new(users.rows[0].Get("user_name").Str))
+	c.login.Store(new(users.rows[0].Get("user_name").Text()))
 	return *c.login.Load(), nil
 }
 
@@ -75,7 +75,7 @@ func (c *Client) Find(ctx context.Context, _, expert string) (string, error) {
 	var candidates []tracker.Candidate
 	for _, row := range found.rows {
 		candidates = append(candidates, tracker.Candidate{
-			Account: row.Get("sys_id").Str, Names: []string{row.Get("name").Str, row.Get("user_name").Str, row.Get("email").Str},
+			Account: row.Get("sys_id").Text(), Names: []string{row.Get("name").Text(), row.Get("user_name").Text(), row.Get("email").Text()},
 		})
 	}
 	return tracker.Pick(expert, candidates)

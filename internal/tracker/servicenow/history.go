@@ -6,17 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/dates"
 )
 
 // history is the audit and journal rows of some records, by their sys_id.
-type history struct{ changes, notes map[string][]gjson.Result }
+type history struct{ changes, notes map[string][]jsontree.Value }
 
-func (c *Client) history(ctx context.Context, records []gjson.Result) (history, error) {
-	h := history{map[string][]gjson.Result{}, map[string][]gjson.Result{}}
+func (c *Client) history(ctx context.Context, records []jsontree.Value) (history, error) {
+	h := history{map[string][]jsontree.Value{}, map[string][]jsontree.Value{}}
 	if c.SkipHistory {
 		return h, nil
 	}
@@ -36,12 +35,12 @@ func (c *Client) history(ctx context.Context, records []gjson.Result) (history, 
 	}
 	parties, logins := map[string][]string{}, []string{}
 	for _, change := range changes {
-		key, field := change.Get("documentkey").Str, change.Get("fieldname").Str
-		h.changes[key], parties[field] = append(h.changes[key], change), append(parties[field], change.Get("oldvalue").Str, change.Get("newvalue").Str)
+		key, field := change.Get("documentkey").Text(), change.Get("fieldname").Text()
+		h.changes[key], parties[field] = append(h.changes[key], change), append(parties[field], change.Get("oldvalue").Text(), change.Get("newvalue").Text())
 	}
 	for _, note := range notes {
-		key := note.Get("element_id").Str
-		h.notes[key], logins = append(h.notes[key], note), append(logins, note.Get("sys_created_by").Str)
+		key := note.Get("element_id").Text()
+		h.notes[key], logins = append(h.notes[key], note), append(logins, note.Get("sys_created_by").Text())
 	}
 	holder, table := c.holder()
 	if err := c.learnNames(ctx, table, "sys_id", parties[holder]); err != nil {
@@ -62,7 +61,7 @@ func (c *Client) learnNames(ctx context.Context, table, field string, values []s
 		return err
 	}
 	for _, row := range found {
-		c.names.Store([2]string{field, strings.ToLower(row.Get(field).Str)}, row.Get("name").Str)
+		c.names.Store([2]string{field, strings.ToLower(row.Get(field).Text())}, row.Get("name").Text())
 	}
 	for _, value := range unknown { // such as "system", or someone deleted
 		c.names.LoadOrStore([2]string{field, strings.ToLower(value)}, "")
@@ -77,7 +76,7 @@ func (c *Client) name(field, value string) string {
 }
 
 // complete joins records with their history.
-func (c *Client) complete(ctx context.Context, records []gjson.Result) (issues []*tracker.Issue, err error) {
+func (c *Client) complete(ctx context.Context, records []jsontree.Value) (issues []*tracker.Issue, err error) {
 	self, err := c.self(ctx)
 	if err != nil {
 		return nil, err
@@ -95,24 +94,24 @@ func (c *Client) complete(ctx context.Context, records []gjson.Result) (issues [
 		})
 		var trace tracker.Trace
 		for _, change := range h.changes[key] {
-			at, from, to := dates.Lenient(change.Get("sys_created_on").Str), change.Get("oldvalue").Str, change.Get("newvalue").Str
-			switch change.Get("fieldname").Str {
+			at, from, to := dates.Lenient(change.Get("sys_created_on").Text()), change.Get("oldvalue").Text(), change.Get("newvalue").Text()
+			switch change.Get("fieldname").Text() {
 			case holder:
 				row.Changes = append(row.Changes, tracker.Change{Kind: cmp.Or(c.Mapping.Kind, tracker.Person), At: at, From: from, To: to})
 				row.Accounts = append(row.Accounts, tracker.Account{ID: from, Name: c.name("sys_id", from)}, tracker.Account{ID: to, Name: c.name("sys_id", to)})
-				trace.Handed, trace.Ours = at, strings.EqualFold(change.Get("user").Str, self)
+				trace.Handed, trace.Ours = at, strings.EqualFold(change.Get("user").Text(), self)
 			case "state", "assignment_group", "assigned_to":
 				trace.Moved = at
 			}
 		}
 		for _, note := range h.notes[key] {
-			login := note.Get("sys_created_by").Str
+			login := note.Get("sys_created_by").Text()
 			row.Notes = append(row.Notes, tracker.Note{
-				At: dates.Lenient(note.Get("sys_created_on").Str), Author: cmp.Or(c.name("user_name", login), login), Text: note.Get("value").Str,
+				At: dates.Lenient(note.Get("sys_created_on").Text()), Author: cmp.Or(c.name("user_name", login), login), Text: note.Get("value").Text(),
 			})
 		}
 		issue := c.Mapping.Issue(stored(record, "number"), row, trace)
-		issue.Key, issue.Noted = key, issue.Noted || strings.Contains(record.Get("work_notes.display_value").Str, "\n"+tracker.NoteMark)
+		issue.Key, issue.Noted = key, issue.Noted || strings.Contains(record.Get("work_notes.display_value").Text(), "\n"+tracker.NoteMark)
 		issues = append(issues, issue)
 	}
 	return issues, nil

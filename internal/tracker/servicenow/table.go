@@ -12,8 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/internal/remote"
 	"github.com/firsthop/firsthop/internal/tracker"
 	"github.com/firsthop/firsthop/internal/tracker/dates"
@@ -24,7 +23,7 @@ const tableAPI = "/api/now/table/"
 // rows is one page of a table. Access rules take rows out of it after the limit is applied,
 // so only more tells whether it is the last. total counts the hidden rows too.
 type rows struct {
-	rows  []gjson.Result
+	rows  []jsontree.Value
 	total int
 	more  bool
 }
@@ -53,7 +52,7 @@ func (c *Client) page(ctx context.Context, table, query, fields string, offset, 
 
 // among reads the rows whose field has one of some values. Should ServiceNow drop that term, it
 // stops at once, and does not read the whole table.
-func (c *Client) among(ctx context.Context, table, field string, values []string, rest, fields string) (all []gjson.Result, err error) {
+func (c *Client) among(ctx context.Context, table, field string, values []string, rest, fields string) (all []jsontree.Value, err error) {
 	const limit = 1000
 	for chunk := range slices.Chunk(values, tracker.PageSize) {
 		for offset, more := 0, true; more; offset += limit {
@@ -61,8 +60,8 @@ func (c *Client) among(ctx context.Context, table, field string, values []string
 			if err != nil {
 				return nil, err
 			}
-			if slices.ContainsFunc(found.rows, func(row gjson.Result) bool {
-				return !slices.ContainsFunc(chunk, func(value string) bool { return strings.EqualFold(value, row.Get(field).Str) })
+			if slices.ContainsFunc(found.rows, func(row jsontree.Value) bool {
+				return !slices.ContainsFunc(chunk, func(value string) bool { return strings.EqualFold(value, row.Get(field).Text()) })
 			}) {
 				return nil, fmt.Errorf("the account may not read or search %s.%s", table, field)
 			}
@@ -83,7 +82,7 @@ func isLiteral(value string) bool {
 
 // checkFields refuses a record that lacks a field which is needed, or which the filter names.
 // ServiceNow drops a term that it does not understand, and would give other teams' tickets.
-func (c *Client) checkFields(record gjson.Result) error {
+func (c *Client) checkFields(record jsontree.Value) error {
 	holder, _ := c.holder()
 	for term := range strings.SplitSeq("number^sys_updated_on^short_description^state^"+holder+"^"+c.Filter, "^") {
 		term = strings.TrimPrefix(term, "OR")
@@ -124,7 +123,7 @@ func (c *Client) List(ctx context.Context, q tracker.Query) (page tracker.Page, 
 		return page, err
 	}
 	next := cursor{at.After, at.Skip + tracker.PageSize - tracker.PageSize/10} // pages overlap, lest a deletion shift a row out of both
-	var fresh []gjson.Result
+	var fresh []jsontree.Value
 	for _, record := range found.rows {
 		if err := c.checkFields(record); err != nil {
 			return page, err
@@ -169,4 +168,4 @@ func (c *Client) Read(ctx context.Context, id string) (*tracker.Issue, error) {
 	return issues[0], nil
 }
 
-func stored(record gjson.Result, field string) string { return record.Get(field + ".value").Str }
+func stored(record jsontree.Value, field string) string { return record.Get(field + ".value").Text() }
