@@ -62,7 +62,7 @@ func (r *richText) take() string {
 func Strings(xml []byte) (shared []string) {
 	var text richText
 	for t := range tags(xml) {
-		if text.add(&t); t.closes && string(t.name) == "si" {
+		if text.add(t); t.closes && string(t.name) == "si" {
 			shared = append(shared, text.take())
 		}
 	}
@@ -76,7 +76,7 @@ func Rows(xml []byte, shared []string) (rows []Row, err error) {
 	var kind []byte
 	column, cells := -1, 0
 	for t := range tags(xml) {
-		text.add(&t)
+		text.add(t)
 		isRow, isCell := string(t.name) == "row", string(t.name) == "c"
 		switch {
 		case isRow && t.opens:
@@ -118,15 +118,19 @@ func (r *Row) set(column int, kind string, text *richText, shared []string) erro
 	if column < 0 || column >= MaxColumns {
 		return errors.New("a cell lies outside the sheet")
 	}
-	value := text.take()
-	if kind == "s" {
-		index, err := strconv.Atoi(value)
+	var value string
+	if kind != "s" {
+		value = text.take()
+	} else {
+		index, err := strconv.Atoi(string(text.raw))
 		if err != nil || index < 0 || index >= len(shared) {
 			return errors.New("a cell points to a text that the workbook lacks")
 		}
-		value = shared[index]
+		value, text.raw = shared[index], text.raw[:0]
 	}
-	r.Cells = append(r.Cells, make([]string, max(0, column+1-len(r.Cells)))...)
+	for len(r.Cells) <= column {
+		r.Cells = append(r.Cells, "")
+	}
 	r.Cells[column] = value
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // tag is an XML tag with the text that follows it.
@@ -17,33 +18,47 @@ type tag struct {
 }
 
 // tags scans the plain XML of sheets. It is many times faster than encoding/xml,
-// and takes the control characters that exporters let through.
-func tags(xml []byte) iter.Seq[tag] {
-	return func(yield func(tag) bool) {
-		_, rest, more := bytes.Cut(xml, []byte{'<'})
-		for more {
-			var t tag
-			inside, after, _ := bytes.Cut(rest, []byte{'>'})
-			if data, found := bytes.CutPrefix(after, []byte("<![CDATA[")); found {
-				data, after, _ = bytes.Cut(data, []byte("]]>"))
-				t.text = bytes.ReplaceAll(data, []byte("&"), []byte("&amp;"))
-				_, rest, more = bytes.Cut(after, []byte{'<'})
-			} else {
-				t.text, rest, more = bytes.Cut(after, []byte{'<'})
+// and takes the control characters that exporters let through. Each tag overwrites the last.
+func tags(xml []byte) iter.Seq[*tag] {
+	return func(yield func(*tag) bool) {
+		var t tag
+		for at := find(xml, 0, '<'); at < len(xml); {
+			at++
+			if t.opens = at == len(xml) || xml[at] != '/'; !t.opens {
+				at++
 			}
-			inside, t.closes = bytes.CutPrefix(inside, []byte{'/'})
-			t.opens, t.closes = !t.closes, t.closes || bytes.HasSuffix(inside, []byte{'/'})
-			start, end := 0, 0
-			for ; end < len(inside) && inside[end] > ' ' && inside[end] != '/'; end++ {
-				if inside[end] == ':' {
-					start = end + 1
+			name := at
+			for ; at < len(xml) && xml[at] > ' ' && xml[at] != '/' && xml[at] != '>'; at++ {
+				if xml[at] == ':' {
+					name = at + 1
 				}
 			}
-			if t.name, t.attributes = inside[start:end], inside[end:]; !yield(t) {
+			end := find(xml, at, '>')
+			t.name, t.attributes, t.closes = xml[name:at], xml[at:end], !t.opens || xml[end-1] == '/'
+			text := min(end+1, len(xml))
+			at = find(xml, text, '<')
+			if t.text = xml[text:at]; at == text && at+1 < len(xml) && xml[at+1] == '!' {
+				if data, found := bytes.CutPrefix(xml[at:], []byte("<![CDATA[")); found {
+					data, after, _ := bytes.Cut(data, []byte("]]>"))
+					t.text, at = bytes.ReplaceAll(data, []byte("&"), []byte("&amp;")), find(xml, len(xml)-len(after), '<')
+				}
+			}
+			if !yield(&t) {
 				return
 			}
 		}
 	}
+}
+
+// find gives the length for a byte that does not come. In a sheet it mostly comes at once.
+func find(xml []byte, at int, c byte) int {
+	if at < len(xml) && xml[at] == c {
+		return at
+	}
+	if i := bytes.IndexByte(xml[at:], c); i >= 0 {
+		return at + i
+	}
+	return len(xml)
 }
 
 // attribute gives the value of an attribute whose name is one letter.
@@ -51,8 +66,7 @@ func (t *tag) attribute(name byte) []byte {
 	a := t.attributes
 	for i := 1; i+2 < len(a); i++ {
 		if a[i] == name && a[i-1] <= ' ' && a[i+1] == '=' {
-			value, _, _ := bytes.Cut(a[i+3:], a[i+2:i+3])
-			return value
+			return a[i+3 : find(a, i+3, a[i+2])]
 		}
 	}
 	return nil
@@ -60,7 +74,10 @@ func (t *tag) attribute(name byte) []byte {
 
 // unescape undoes XML's entities, and the _x000D_ by which Excel writes control characters.
 func unescape(raw []byte) string {
-	text := strings.ToValidUTF8(html.UnescapeString(string(raw)), "\uFFFD")
+	text := html.UnescapeString(string(raw))
+	if !utf8.ValidString(text) { // which is many times faster to find out
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
 	if !strings.Contains(text, "_x") {
 		return text
 	}
