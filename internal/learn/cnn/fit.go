@@ -21,16 +21,16 @@ func (v Variant) Fit(ctx context.Context, history []ticket.Ticket, options learn
 	return t.run(ctx, t.course(len(t.examples), 1), "Training the network")
 }
 
-// FitInTwo first trains without the newest resolved tickets, of which there must be fewer than in all,
-// and hands that network to try. Then it trains on with all of them. Together they get half of a Fit's budget.
+// FitInTwo trains on the known resolved tickets, of which there must be one, and hands that network to try.
+// Then it trains on with the later ones too. Together they get half of a Fit's budget.
 func (v Variant) FitInTwo(
-	ctx context.Context, history []ticket.Ticket, newest int, options learn.Options, try func(early *Ranker) error,
+	ctx context.Context, known, later []*ticket.Ticket, options learn.Options, try func(early *Ranker) error,
 ) (*Ranker, error) {
-	t, err := v.prepare(ctx, ticket.Resolutions(history), newest, options)
+	t, err := v.prepare(ctx, slices.Concat(known, later), len(later), options)
 	if err != nil {
 		return nil, err
 	}
-	early, err := t.run(ctx, t.course(len(t.examples)-newest, 0.3), "Training the network")
+	early, err := t.run(ctx, t.course(len(known), 0.3), "Training the network")
 	if err != nil {
 		return nil, err
 	}
@@ -38,9 +38,9 @@ func (v Variant) FitInTwo(
 	if err := try(early); err != nil {
 		return nil, err
 	}
-	later := t.course(len(t.examples), 0.2)
-	later.known = len(t.examples) - newest
-	return t.run(ctx, later, "Training on the newest tickets")
+	whole := t.course(len(t.examples), 0.2)
+	whole.known = len(known)
+	return t.run(ctx, whole, "Training on the newest tickets")
 }
 
 // training is a history, read and ready to teach.

@@ -13,11 +13,11 @@ import (
 )
 
 func TestTheMixerFindsTheTrueWeights(t *testing.T) {
-	random, truth := rand.New(rand.NewPCG(1, 0)), mixer{byBlend: 0.9, byNetwork: 0.5, byMeaning: 0}
+	random, truth := rand.New(rand.NewPCG(1, 0)), mixer{byNetwork: 0.5, byMeaning: 0}
 	trials := make([]trial, 4000)
 	for i := range trials {
 		for range 5 {
-			trials[i].opinions = append(trials[i].opinions, opinion{random.NormFloat64() - 4, random.NormFloat64(), random.NormFloat64()})
+			trials[i].opinions = append(trials[i].opinions, opinion{math.Exp(random.NormFloat64() - 4), [signals]float64{random.NormFloat64(), random.NormFloat64()}})
 		}
 		probabilities, total := truth.mix(trials[i].opinions), 0.0
 		for _, p := range probabilities {
@@ -32,8 +32,10 @@ func TestTheMixerFindsTheTrueWeights(t *testing.T) {
 			t.Errorf("signal %d has the weight %g, want %g", signal, weight, truth[signal])
 		}
 	}
-	if got := fitMixer(nil); got != prior {
-		t.Errorf("without tickets the weights are %v, want %v", got, prior)
+	for _, few := range []int{0, 3} {
+		if got := fitMixer(trials[:few]); got != (mixer{}) {
+			t.Errorf("%d tickets give the weights %v, which they cannot prove", few, got)
+		}
 	}
 }
 
@@ -58,8 +60,15 @@ func trained(t *testing.T, options learn.Options) (*ranker, []ticket.Ticket) {
 
 func TestTheNetworkReordersAndExplains(t *testing.T) {
 	r, history := trained(t, learn.Options{})
-	r.mixer = prior
 	filed := history[len(history)-1].AsFiled()
+	r.mixer = mixer{}
+	if blended, deep := r.liveRanker.Rank(filed, learn.Request{}), r.Rank(filed, learn.Request{}); !slices.EqualFunc(blended.Experts, deep.Experts,
+		func(a, b learn.Candidate) bool {
+			return a.Expert == b.Expert && math.Abs(a.Probability-b.Probability) < 1e-6
+		}) {
+		t.Errorf("without weights deep gives %+v, want the blend's %+v", deep, blended)
+	}
+	r.mixer = mixer{byNetwork: 0.3}
 	blended, deep := r.liveRanker.Rank(filed, learn.Request{}), r.Rank(filed, learn.Request{Explain: true})
 	if deep.Experts[0].Probability == blended.Experts[0].Probability || deep.Newcomer != blended.Newcomer {
 		t.Errorf("the blend gives %+v and deep %+v; want other probabilities, and the same room for a newcomer", blended, deep)

@@ -30,12 +30,12 @@ func (r *ranker) explain(candidate *learn.Candidate, o opinion, query cnn.Query,
 		theirs++
 		shown := slices.ContainsFunc(reasons.Similar, func(s learn.Similar) bool { return s.ID == n.ID })
 		if !shown && len(reasons.Similar) < similarShown {
-			reasons.Similar = append(reasons.Similar, learn.Similar{ID: n.ID, Title: n.Title, Resolution: n.Resolution, Similarity: float64(n.cosine)})
+			reasons.Similar = append(reasons.Similar, learn.Similar{ID: n.ID, Title: n.Title, Resolution: n.Resolution, Similarity: n.cosine})
 		}
 	}
 	for _, signal := range []learn.Signal{
-		{Name: "network", Text: "the network matches the ticket's words to their profile", Weight: r.mixer[byNetwork] * o[byNetwork]},
-		{Name: "meaning", Text: fmt.Sprintf("resolved %d of the %d tickets closest in meaning", theirs, len(near)), Weight: r.mixer[byMeaning] * o[byMeaning]},
+		{Name: "network", Text: "the network matches the ticket's words to their profile", Weight: r.mixer[byNetwork] * o.lifts[byNetwork]},
+		{Name: "meaning", Text: fmt.Sprintf("resolved %d of the %d recent tickets closest in meaning", theirs, len(near)), Weight: r.mixer[byMeaning] * o.lifts[byMeaning]},
 	} {
 		if signal.Weight >= leastWeight {
 			reasons.Signals = append(reasons.Signals, signal)

@@ -17,9 +17,9 @@ import (
 const (
 	// remembered is how many of the newest resolved tickets are searched, at least.
 	remembered = 8000
-	voters     = 30
-	// sharpness is how fast a vote fades as the cosine falls.
-	sharpness = 15
+	voters     = 100
+	// A vote fades with sharpness as the cosine falls, and halves with each halfLife of newer tickets.
+	sharpness, halfLife = 10, 1500
 )
 
 // memory finds resolved tickets by their meaning. It is empty unless the vectors are BERT's.
@@ -31,13 +31,14 @@ type memory struct {
 type memories struct {
 	Tickets  []resolved           // oldest first
 	Meanings state.Array[float32] // a row for each
+	Dated    bool                 // or else their order says nothing of their age
 }
 
 type resolved struct{ ID, Title, Resolver, Resolution string }
 
 type neighbour struct {
 	resolved
-	cosine float32
+	cosine, vote float64
 }
 
 func (m *memory) inUse() bool {
@@ -60,18 +61,26 @@ func (m *memory) add(t *ticket.Ticket, meaning []float32) {
 		kept.Tickets, kept.Meanings = slices.Delete(kept.Tickets, 0, forgotten), slices.Delete(kept.Meanings, 0, forgotten*len(meaning))
 	}
 	kept.Tickets, kept.Meanings = append(kept.Tickets, entry), append(kept.Meanings, meaning...)
+	kept.Dated = !t.Created.IsZero()
 }
 
-// nearest gives the closest tickets first, other than the one with the given id.
+// nearest gives the tickets with the strongest votes first, other than the one with the given id.
 func (m *memory) nearest(meaning []float32, id string) []neighbour {
 	m.mutex.RLock()
 	defer m.mutex.RUnlock()
 	cosines := make([]float32, len(m.kept.Tickets))
 	f32.DotProductStrided(cosines, m.kept.Meanings, meaning, len(cosines), len(meaning), len(meaning))
+	strengths := make([]float64, len(cosines))
+	for i, cosine := range cosines {
+		strengths[i] = sharpness * float64(cosine)
+		if m.kept.Dated {
+			strengths[i] -= math.Ln2 * float64(len(cosines)-i) / halfLife
+		}
+	}
 	var near []neighbour
-	for _, i := range learn.Best(cosines, voters) {
+	for _, i := range learn.Best(strengths, voters) {
 		if t := m.kept.Tickets[i]; id == "" || t.ID != id {
-			near = append(near, neighbour{t, cosines[i]})
+			near = append(near, neighbour{t, float64(cosines[i]), math.Exp(strengths[i])})
 		}
 	}
 	return near
@@ -80,7 +89,7 @@ func (m *memory) nearest(meaning []float32, id string) []neighbour {
 func votes(near []neighbour, expert string) (sum float64) {
 	for _, n := range near {
 		if n.Resolver == expert {
-			sum += math.Exp(sharpness * float64(n.cosine-near[0].cosine))
+			sum += n.vote
 		}
 	}
 	return sum

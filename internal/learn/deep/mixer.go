@@ -5,27 +5,26 @@ import (
 	"slices"
 )
 
-// mixer weighs the parts of an opinion. It has three weights, as it learns from few tickets:
-// only those that neither the network nor the blend had seen.
+// mixer weighs each signal's lift. It has no more weights, as it learns from few tickets:
+// only those that neither the network nor the blend had seen. With zeros it gives the blend's ranking.
 type mixer [signals]float64
 
-// prior is the mixer that has seen no tickets.
-var prior = mixer{byBlend: 1, byNetwork: 0.15, byMeaning: 0.1}
+const heaviest = 2
 
 func (m mixer) sound() bool {
-	return !slices.ContainsFunc(m[:], func(weight float64) bool { return !(weight >= 0 && weight <= 2) })
+	return !slices.ContainsFunc(m[:], func(weight float64) bool { return !(weight >= 0 && weight <= heaviest) })
 }
 
 // mix gives the candidates' probabilities, which add up to what the blend's did.
 func (m mixer) mix(opinions []opinion) []float64 {
 	mixed, before, after := make([]float64, len(opinions)), 0.0, 0.0
 	for i, o := range opinions {
-		score := 0.0
+		lift := 0.0
 		for signal, weight := range m {
-			score += weight * o[signal]
+			lift += weight * o.lifts[signal]
 		}
-		mixed[i] = math.Exp(score)
-		before, after = before+math.Exp(o[byBlend]), after+mixed[i]
+		mixed[i] = o.probability * math.Exp(lift)
+		before, after = before+o.probability, after+mixed[i]
 	}
 	for i := range mixed {
 		mixed[i] *= min(before, 1) / after
@@ -39,23 +38,28 @@ type trial struct {
 	resolver int
 }
 
-// fitMixer makes the resolvers likeliest, by Newton steps on one weight at a time.
+// fitMixer makes the resolvers likeliest, by Newton steps on one weight at a time. It then takes
+// a standard error off each weight, so that a signal counts only as far as the trials prove it.
 func fitMixer(trials []trial) mixer {
-	const rounds, pull = 12, 100 // the prior is held to about a tenth
-	m := prior
+	const rounds, pull = 12, 25 // before any trial, a weight is 0 give or take a fifth
+	var m mixer
+	var curves [signals]float64
 	for step := range rounds * signals {
 		signal := step % signals
-		slope, curve := pull*(m[signal]-prior[signal]), float64(pull)
+		slope, curve := pull*m[signal], float64(pull)
 		for _, t := range trials {
 			var total, mean, square float64
 			for i, p := range m.mix(t.opinions) {
-				x := t.opinions[i][signal]
+				x := t.opinions[i].lifts[signal]
 				total, mean, square = total+p, mean+p*x, square+p*x*x
 			}
 			mean /= total
-			slope, curve = slope+mean-t.opinions[t.resolver][signal], curve+square/total-mean*mean
+			slope, curve = slope+mean-t.opinions[t.resolver].lifts[signal], curve+square/total-mean*mean
 		}
-		m[signal] = min(max(m[signal]-slope/curve, 0), 2)
+		m[signal], curves[signal] = min(max(m[signal]-slope/curve, 0), heaviest), curve
+	}
+	for signal, curve := range curves {
+		m[signal] = max(0, m[signal]-1/math.Sqrt(curve))
 	}
 	return m
 }

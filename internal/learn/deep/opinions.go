@@ -11,15 +11,17 @@ import (
 
 // The signals, in an opinion and in the mixer.
 const (
-	byBlend = iota
-	byNetwork
+	byNetwork = iota
 	byMeaning
 	signals
 )
 
-// opinion holds, for one candidate, the logarithm of the blend's probability,
-// and by how much each other signal's logarithm lies above that.
-type opinion [signals]float64
+// opinion is what is said of one candidate.
+type opinion struct {
+	probability float64 // the blend's
+	// lifts are the logarithms of how much likelier each signal finds them.
+	lifts [signals]float64
+}
 
 // consult asks the signals about the blend's short list.
 func (r *ranker) consult(short []learn.Candidate, route []ticket.Hop, query cnn.Query, near []neighbour) []opinion {
@@ -27,7 +29,7 @@ func (r *ranker) consult(short []learn.Candidate, route []ticket.Hop, query cnn.
 	// The signals know nothing of the route, or of experts who came after the network. There the blend's word stands.
 	var judged, places []int
 	for i, candidate := range short {
-		opinions[i][byBlend] = math.Log(max(candidate.Probability, tiny))
+		opinions[i].probability = max(candidate.Probability, tiny)
 		place, known := r.network.Place(candidate.Expert)
 		if known && !slices.ContainsFunc(route, func(hop ticket.Hop) bool { return hop.Expert == candidate.Expert }) {
 			judged, places = append(judged, i), append(places, place)
@@ -54,15 +56,15 @@ func (r *ranker) consult(short []learn.Candidate, route []ticket.Hop, query cnn.
 const tiny = 1e-30
 
 // compare shares the blend's probability for the judged candidates out again, by a signal's weights.
-// A part stays as it was, so that no signal can rule anyone out.
+// Half stays as it was, so that no signal can rule anyone out.
 func compare(opinions []opinion, signal int, judged []int, weights []float64) {
-	const stays = 0.1
+	const stays = 0.5
 	probability, total := 0.0, tiny
 	for at, i := range judged {
-		probability, total = probability+math.Exp(opinions[i][byBlend]), total+weights[at]
+		probability, total = probability+opinions[i].probability, total+weights[at]
 	}
 	for at, i := range judged {
 		share := probability * weights[at] / total
-		opinions[i][signal] = math.Log(stays + (1-stays)*share/math.Exp(opinions[i][byBlend]))
+		opinions[i].lifts[signal] = math.Log(stays + (1-stays)*share/opinions[i].probability)
 	}
 }

@@ -11,24 +11,18 @@ import (
 	"github.com/firsthop/firsthop/ticket"
 )
 
-// The mixer learns from the newest tenth of the resolved tickets, and from at most mostTrials.
-const trialShare, mostTrials = 10, 1000
-
 // Train learns from a history in filing order. Parameters go to the network.
 func Train(ctx context.Context, history []ticket.Ticket, options learn.Options) (learn.Ranker, error) {
-	resolved := ticket.Resolutions(history)
-	cut := len(resolved) - min(len(resolved)/trialShare, mostTrials)
-	older, newest := resolved[max(0, cut-remembered):cut], resolved[cut:]
-	r := &ranker{memory: &memory{}, mixer: prior}
-	network, err := cnn.Attention.FitInTwo(ctx, history, len(newest), options, func(early *cnn.Ranker) error {
+	r, past := &ranker{memory: &memory{}}, rewind(history)
+	network, err := cnn.Attention.FitInTwo(ctx, past.known, past.later, options, func(early *cnn.Ranker) error {
 		r.network = early
-		if err := r.remember(ctx, older); err != nil {
+		if err := r.remember(ctx, past.known); err != nil {
 			return err
 		}
-		if err := r.fitMixer(ctx, history, newest, options); err != nil {
+		if err := r.fitMixer(ctx, past, options); err != nil {
 			return err
 		}
-		return r.remember(ctx, newest)
+		return r.remember(ctx, past.later)
 	})
 	if err != nil {
 		return nil, err
@@ -52,6 +46,7 @@ func (r *ranker) remember(ctx context.Context, tickets []*ticket.Ticket) error {
 	if r.network.Read(ticket.Filed{}).Meaning() == nil {
 		return nil
 	}
+	tickets = tickets[max(0, len(tickets)-remembered):]
 	meanings := make([][]float32, len(tickets))
 	if err := parallel.Each(ctx, len(tickets), func(i int) { meanings[i] = r.network.Read(tickets[i].AsFiled()).Meaning() }); err != nil {
 		return err
@@ -63,15 +58,12 @@ func (r *ranker) remember(ctx context.Context, tickets []*ticket.Ticket) error {
 }
 
 // fitMixer tries the signals on the newest tickets, beside a blend that has not seen them either.
-func (r *ranker) fitMixer(ctx context.Context, history []ticket.Ticket, newest []*ticket.Ticket, options learn.Options) error {
-	var before []ticket.Ticket
-	for i := 0; len(newest) > 0 && &history[i] != newest[0]; i++ {
-		before = append(before, history[i].AsOf(newest[0].Created))
-	}
-	if len(ticket.Resolutions(before)) == 0 {
+func (r *ranker) fitMixer(ctx context.Context, past moment, options learn.Options) error {
+	newest := past.newest
+	if len(newest) == 0 {
 		return nil
 	}
-	base, err := trainBlend(ctx, before, options)
+	base, err := trainBlend(ctx, past.history, options)
 	if err != nil {
 		return err
 	}
