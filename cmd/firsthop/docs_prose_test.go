@@ -61,6 +61,15 @@ func TestDocsNameRealCommands(t *testing.T) {
 	}
 }
 
+func TestDocsListEveryCommand(t *testing.T) {
+	listed := readPages(t, "docs/commands.md")[0].spans
+	for _, cmd := range newRootCommand().Commands() {
+		if !slices.Contains(listed, cmd.Name()) {
+			t.Errorf("docs/commands.md lacks %s", cmd.Name())
+		}
+	}
+}
+
 func withSubcommands(cmd *cobra.Command) []*cobra.Command {
 	all := []*cobra.Command{cmd}
 	for _, subcommand := range cmd.Commands() {
