@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 
@@ -23,7 +24,7 @@ func readYAML(cmd *cobra.Command, path string, v any) error {
 		return err
 	}
 	if err := config.Decode(text, v); err != nil {
-		return inFiles([]string{path}, err)
+		return fmt.Errorf("%w; \"%s --help\" has an example", inFiles([]string{path}, err), cmd.CommandPath())
 	}
 	return nil
 }
