@@ -15,7 +15,6 @@ const (
 	redrawEvery = 200 * time.Millisecond // on a terminal
 	logEvery    = 5 * time.Second        // elsewhere, growing with the time spent
 	barWidth    = 20
-	eraseLine   = "\r\x1b[K"
 )
 
 // Meter draws a bar on a terminal. Elsewhere it writes a line now and then, and quick work writes none.
@@ -83,17 +82,20 @@ func (m *Meter) Report(stage string, done, total int) {
 	bar := fmt.Sprintf(" [%s%s] %s", strings.Repeat("=", filled), strings.Repeat(" ", barWidth-filled), status)
 	// A line that wrapped could not be erased.
 	line := fmt.Sprintf("%.*s%s", max(m.columns-1-len(bar), 0), stage, bar)
-	fmt.Fprintf(m.w, "%s%.*s", eraseLine, m.columns-1, line)
+	fmt.Fprintf(m.w, "%s%.*s", m.erase(), m.columns-1, line)
 	m.drawn = true
 }
 
 // Clear erases the bar. Call it before anything else is written.
 func (m *Meter) Clear() {
 	if m.drawn {
-		fmt.Fprint(m.w, eraseLine)
+		fmt.Fprint(m.w, m.erase())
 		m.drawn = false
 	}
 }
+
+// erase blanks the line without an escape code, which Windows's older console would print.
+func (m *Meter) erase() string { return "\r" + strings.Repeat(" ", m.columns-1) + "\r" }
 
 func (m *Meter) wait(now time.Time) {
 	if m.columns > 0 {

@@ -40,7 +40,7 @@ func TestLongWorkLogsSparselyWithAnEstimate(t *testing.T) {
 
 func TestBarFitsTheTerminalAndIsErased(t *testing.T) {
 	for _, columns := range []int{10, 50, 120} {
-		out := work(t, columns, 20)
+		out, eraseLine := work(t, columns, 20), "\r"+strings.Repeat(" ", columns-1)+"\r"
 		if !strings.HasSuffix(out, eraseLine) || !strings.Contains(out, "[====") || strings.Contains(out, "\n") {
 			t.Errorf("got %q", out)
 		}

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -63,6 +64,10 @@ func (s *Service) Kill() {
 
 // Stop asks the process to end, and returns its log. It fails unless the process ends cleanly.
 func (s *Service) Stop() (log string, err error) {
+	if runtime.GOOS == "windows" { // which cannot signal one process
+		s.Kill()
+		return s.log.String(), nil
+	}
 	s.Client.CloseIdleConnections()
 	if err = errors.Join(s.Process.Signal(syscall.SIGTERM), s.cmd.Wait()); err != nil {
 		err = fmt.Errorf("%w: %s", err, &s.log)

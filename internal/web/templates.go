@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -57,6 +58,10 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 	}
 	if r.URL.RawQuery == edition() {
 		w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+	}
+	// On Windows, the registry would name these types, and any program may have changed it.
+	if kind, known := map[string]string{".css": "text/css", ".js": "text/javascript"}[filepath.Ext(name)]; known {
+		w.Header().Set("Content-Type", kind+"; charset=utf-8")
 	}
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }
