@@ -14,6 +14,13 @@ import (
 // test that does run it, and the words with which it does so there.
 var runElsewhere = []struct{ starts, file, words string }{
 	{"go test ./...", ".ci/run", "go test ./..."},
+	{"packaging/release", ".ci/run", "packaging/release"},
+	{"sha256sum --check", "packaging/check", "sha256sum --check --ignore-missing"},
+	{"tar -xzf", "packaging/check", "tar -xzf"},
+	{"sudo apt install", "packaging/check", "--install"},
+	{"sudo -u firsthop", "packaging/check", "import -"},
+	{"docker compose", "cmd/firsthop/replicas_test.go", "compose.yaml"},
+	{"docker ", "packaging/check", "Dockerfile"},
 	{"FIRSTHOP_TEST_HISTORY=", "internal/connect/import_test.go", "FIRSTHOP_TEST_HISTORY"},
 }
 
