@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"hash/maphash"
 	"slices"
-	"time"
 
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
@@ -67,7 +66,7 @@ func (f *feed) Make(ctx context.Context, action store.Action) error {
 	lock := &f.locks[maphash.String(f.lockSeed, action.TicketID)%uint64(len(f.locks))]
 	lock.Lock()
 	defer lock.Unlock()
-	issue, err := f.assign(ctx, action.TicketID, job)
+	issue, err := f.assign(ctx, action.TicketID, job, action.Attempts > 1)
 	assigned := err == nil
 	if assigned && f.Note && job.Reason != "" && (issue.Ours || f.SkipHistory) && !issue.Noted {
 		err = f.leaveNote(ctx, issue, action.TicketID, job)
@@ -93,8 +92,8 @@ func (f *feed) Make(ctx context.Context, action store.Action) error {
 func skip(reason string) error { return fmt.Errorf("%w: %s", desk.ErrSkip, reason) }
 
 // assign gives the issue as it is once the expert has it. Between the read and the write it does
-// nothing slow, as no tracker can make a write depend on what was read.
-func (f *feed) assign(ctx context.Context, id string, job assignment) (*tracker.Issue, error) {
+// nothing slow, as no tracker can make a write depend on what was read. written says that an earlier try may have.
+func (f *feed) assign(ctx context.Context, id string, job assignment, written bool) (*tracker.Issue, error) {
 	if err := f.pace.Wait(ctx); err != nil {
 		return nil, err
 	}
@@ -126,6 +125,10 @@ func (f *feed) assign(ctx context.Context, id string, job assignment) (*tracker.
 		if issue, err = f.hand(ctx, issue, account); err != nil {
 			return nil, err
 		}
+		written = true
+	}
+	if quicker := f.overwritten(issue, job); written && quicker != "" {
+		return nil, f.handBack(ctx, issue, since, job, account, quicker)
 	}
 	return issue, f.take(ctx, issue, since)
 }
@@ -162,33 +165,3 @@ func (f *feed) find(ctx context.Context, id, expert string) (account string, err
 	return account, err
 }
 
-// obstacle says why an issue must be left as it is: something has happened that the choice did not know of.
-func (f *feed) obstacle(issue *tracker.Issue, job assignment) string {
-	known := job.Before
-	for _, hop := range issue.Route {
-		if place := slices.IndexFunc(known, func(name string) bool { return f.same(name, hop.Expert) }); place >= 0 {
-			known = known[place+1:]
-		} else if !f.isInbox(hop.Expert) {
-			return "someone has assigned it in the tracker"
-		}
-	}
-	holder := f.holder(issue)
-	switch {
-	case job.Reason != "" && !f.hub.Desk.IsAuto(job.Expert):
-		return "auto mode was switched off before it could be written"
-	case issue.Status != ticket.Open:
-		return "it has been closed in the tracker"
-	case job.Reason != "" && f.Expert == tracker.Group && issue.Busy, holder != "" && job.TimedOut && (issue.Worked || !issue.Ours):
-		return "someone is working on it in the tracker"
-	}
-	return ""
-}
-
-// giveWay has the desk follow the tracker. If the tracker's state is no news to it, the desk must first let go of its choice.
-func (f *feed) giveWay(ctx context.Context, issue *tracker.Issue, since time.Time, job assignment, reason string) error {
-	return cmp.Or(
-		f.take(ctx, issue, since),
-		f.hub.Desk.TakeBack(ctx, f.caller(), f.Prefix+issue.ID, job.Expert, "It was not assigned in the tracker: "+reason),
-		f.take(ctx, issue, since),
-		skip(reason))
-}

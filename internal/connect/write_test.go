@@ -120,6 +120,45 @@ func TestWritesThatGoWrong(t *testing.T) {
 	})
 }
 
+func TestAPersonWhoAssignsJustBeforeTheWriteKeepsTheirChoice(t *testing.T) {
+	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
+		f, _ := writing(t, s, following(s, true))
+		for _, answerLost := range []bool{false, true} {
+			filed := make(chan string, 1)
+			var before, after sync.Once
+			s.Set(trackertest.Faults{Intercept: func(r *http.Request, done bool) (drop bool) {
+				if r.Method != http.MethodGet && !strings.Contains(r.URL.Path, "oauth") {
+					if before.Do(func() { s.Assign(<-filed, "cy") }); done {
+						after.Do(func() { drop = answerLost })
+					}
+				}
+				return drop
+			}})
+			id := s.File("vpn", "")
+			filed <- id
+			f.settle()
+			f.expect(s, id, "cy 2 0 | cy accepted")
+		}
+	})
+}
+
+func TestAnIssueThatChangesWhileItIsReadGetsNoFalseHop(t *testing.T) {
+	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
+		client, id := must.Get(connect.NewClient(s.Config())), s.File("vpn", "")
+		s.Assign(id, "ana")
+		once(s, func(r *http.Request, _ bool) bool {
+			return strings.HasSuffix(r.URL.Path, "/timeline") || strings.HasSuffix(r.URL.Path, "/sys_audit")
+		}, func() bool { s.Assign(id, "bo"); return false })
+		want := "ana 1" // Jira gives both in one answer
+		if !strings.HasPrefix(s.Kind, "jira") {
+			want = "bo 2"
+		}
+		if issue := must.Get(client.Read(t.Context(), id)); fmt.Sprint(issue.Holder, " ", len(issue.Route)) != want {
+			t.Errorf("%s has it, after %v", issue.Holder, issue.Route)
+		}
+	})
+}
+
 func TestARefusedWriteDoesNotCountAsMade(t *testing.T) {
 	trackertest.Each(t, func(t *testing.T, s *trackertest.Server) {
 		client := must.Get(connect.NewClient(s.Config()))

@@ -121,7 +121,24 @@ func (c *Client) complete(ctx context.Context, record jsontree.Value) (*tracker.
 		}
 		next = reply.Next()
 	}
-	return c.Mapping.Issue(id, rowWith(record, comments, events), trace), nil
+	row := rowWith(record, comments, events)
+	row.Set("assignees", holderAfter(record, events))
+	return c.Mapping.Issue(id, row, trace), nil
+}
+
+// holderAfter brings a record's first assignee up to date with the timeline, which was read later.
+func holderAfter(record jsontree.Value, events []jsontree.Value) string {
+	holder, updated := cmp.Or(record.Get("assignees.0.login").Text(), record.Get("assignee.login").Text()), dates.Lenient(record.Get("updated_at").Text())
+	for _, event := range events {
+		switch kind, login := event.Get("event").Text(), event.Get("assignee.login").Text(); {
+		case dates.Lenient(event.Get("created_at").Text()).Before(updated):
+		case kind == "unassigned" && login == holder:
+			holder = ""
+		case kind == "assigned" && holder == "":
+			holder = login
+		}
+	}
+	return holder
 }
 
 // Find implements [tracker.Client].

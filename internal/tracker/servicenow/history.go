@@ -93,6 +93,7 @@ func (c *Client) complete(ctx context.Context, records []jsontree.Value) (issues
 			return slices.Contains([]string{"work_notes", "comments", "comments_and_work_notes", "closed_by"}, cell.Name)
 		})
 		var trace tracker.Trace
+		var current *string
 		for _, change := range h.changes[key] {
 			at, from, to := dates.Lenient(change.Get("sys_created_on").Text()), change.Get("oldvalue").Text(), change.Get("newvalue").Text()
 			switch change.Get("fieldname").Text() {
@@ -100,9 +101,15 @@ func (c *Client) complete(ctx context.Context, records []jsontree.Value) (issues
 				row.Changes = append(row.Changes, tracker.Change{Kind: cmp.Or(c.Mapping.Kind, tracker.Person), At: at, From: from, To: to})
 				row.Accounts = append(row.Accounts, tracker.Account{ID: from, Name: c.name("sys_id", from)}, tracker.Account{ID: to, Name: c.name("sys_id", to)})
 				trace.Handed, trace.Ours = at, strings.EqualFold(change.Get("user").Text(), self)
+				if !at.Before(dates.Lenient(stored(record, "sys_updated_on"))) { // the record was read first, and may be behind
+					current = &to
+				}
 			case "state", "assignment_group", "assigned_to":
 				trace.Moved = at
 			}
+		}
+		if current != nil && *current != stored(record, holder) {
+			row.Set(holder, *current)
 		}
 		for _, note := range h.notes[key] {
 			login := note.Get("sys_created_by").Text()
