@@ -114,7 +114,9 @@ func (c *chat) Make(ctx context.Context, action store.Action) error {
 			member = id
 		}
 	}
-	err = c.channel.Send(ctx, m, member)
+	// A stop lets the message finish: one that is cut off may have arrived, and would be sent again.
+	m.Repeat = action.Attempts > 1
+	err = c.channel.Send(context.WithoutCancel(ctx), m, member)
 	if c.report(err); remote.Final(err) {
 		return fmt.Errorf("%w: %w", desk.ErrGiveUp, err)
 	}

@@ -1,6 +1,7 @@
 package connect_test
 
 import (
+	"time"
 	"fmt"
 	"io"
 	"net/http"
@@ -18,6 +19,7 @@ import (
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/ticket"
+	"github.com/firsthop/firsthop/internal/store"
 )
 
 func TestWhoIsToldOfWhat(t *testing.T) {
@@ -75,5 +77,45 @@ func TestWhoIsToldOfWhat(t *testing.T) {
 	}
 	if got := f.health().Error; got != "status 404 (Not Found): no_service at /[secret]" {
 		t.Error(got)
+	}
+}
+
+// receiving sends each body that Slack would get down a channel, and answers once it is told whether to.
+func receiving(t *testing.T) (connections config.Connections, bodies chan string, answers chan bool) {
+	bodies, answers = make(chan string, 9), make(chan bool, 9)
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		bodies <- string(must.Get(io.ReadAll(r.Body)))
+		if !<-answers {
+			panic(http.ErrAbortHandler)
+		}
+	}))
+	t.Cleanup(func() { close(answers); receiver.Close() })
+	return config.Connections{"slack": {WebhookURL: secretFile(t, receiver.URL)}}, bodies, answers
+}
+
+func TestAStopLetsAMessageFinish(t *testing.T) {
+	t.Parallel()
+	connections, bodies, answers := receiving(t)
+	location := storetest.SQLite(t)
+	f := open(t, location, connections).start()
+	_, _, err := f.Desk.File(t.Context(), admin, ticket.Ticket{Title: "vpn"})
+	must.Do(t, err)
+	<-bodies
+	time.AfterFunc(time.Second, func() { answers <- true })
+	f.close()
+	if actions := must.Get(open(t, location, connections).Desk.Actions(t.Context(), admin, desk.Page{})); actions[0].State != store.Made {
+		t.Errorf("it would be sent again: %+v", actions)
+	}
+}
+
+func TestAMessageThatMayHaveArrivedSaysSo(t *testing.T) {
+	t.Parallel()
+	connections, bodies, answers := receiving(t)
+	answers <- false
+	answers <- true
+	_, _, err := open(t, storetest.SQLite(t), connections).start().Desk.File(t.Context(), admin, ticket.Ticket{Title: "vpn"})
+	must.Do(t, err)
+	if first, second := <-bodies, <-bodies; strings.Contains(first, "Sent again") || !strings.Contains(second, "(Sent again) Assigned to ana") {
+		t.Errorf("got %s\nand %s", first, second)
 	}
 }

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"time"
 	"cmp"
 	"context"
 	"errors"
@@ -61,7 +62,7 @@ func (d *Desk) act(ctx context.Context, key string) error {
 	if i := slices.IndexFunc(d.options.Outlets, func(o Outlet) bool { return o.Name() == action.Outlet }); i >= 0 {
 		failure = d.options.Outlets[i].Make(ctx, *action)
 	}
-	action, err = d.editAction(context.WithoutCancel(ctx), key, func(a *store.Action) {
+	record := func(a *store.Action) {
 		if failure == nil {
 			a.State, a.Error = store.Made, ""
 		} else if a.Error = failure.Error(); errors.Is(failure, ErrSkip) {
@@ -69,7 +70,14 @@ func (d *Desk) act(ctx context.Context, key string) error {
 		} else if errors.Is(failure, ErrGiveUp) || a.Attempts >= store.MaxAttempts {
 			a.State = store.Failed
 		}
-	})
+		d.settings.Load().eraser().texts(&a.Error)
+	}
+	// What is not recorded is made again, so a brief outage of the database is waited out.
+	for {
+		if action, err = d.editAction(context.WithoutCancel(ctx), key, record); !errors.Is(err, ErrUnavailable) || sleep(ctx, time.Second) != nil {
+			break
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,9 @@ func (m Message) lines() [3]string {
 	if m.Probability > 0 {
 		grounds = output.Percent(m.Probability) + " likely; " + grounds
 	}
+	if m.Repeat {
+		heading = "(Sent again) " + heading
+	}
 	return [3]string{inert(heading + m.Expert), inert(m.Ticket + "  " + m.Title), inert(grounds)}
 }
 

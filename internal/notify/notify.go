@@ -38,6 +38,8 @@ type Message struct {
 	Probability float64   `json:"probability,omitempty"`
 	Reason      string    `json:"reason,omitempty"`
 	Link        string    `json:"link"`
+	// Repeat says that an earlier try may have arrived. No chat can be asked whether it did.
+	Repeat bool `json:"repeat,omitempty"`
 }
 
 // Format gives the JSON for a service. member is the expert's id there, or empty.

@@ -86,7 +86,7 @@ func (s *Store) Work(ctx context.Context, w Workers, log *slog.Logger) (stop fun
 	}
 	s.jobs.Store(client)
 	return func() error {
-		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+		ctx, cancel := context.WithTimeout(ctx, actTimeout)
 		defer cancel()
 		return errors.Join(client.StopAndCancel(ctx), release())
 	}, nil
