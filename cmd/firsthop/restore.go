@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -51,23 +52,18 @@ func checkBackup(path string) error {
 }
 
 func runRestore(cmd *cobra.Command, d *desk.Desk, path string, how desk.Restoring) error {
-	backup := cmd.InOrStdin()
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		backup = file
-	}
-	erase, err := d.Restore(cmd.Context(), operator, backup, how)
+	var erase bool
+	err := withFile(cmd, path, func(backup io.Reader) (err error) {
+		erase, err = d.Restore(cmd.Context(), operator, backup, how)
+		return err
+	})
 	switch {
 	case errors.Is(err, desk.ErrConflict):
 		return fmt.Errorf("%w; add --replace to do that", err)
 	case errors.Is(err, desk.ErrUnvouched):
 		return fmt.Errorf("%w; name its folder, URL or last backup with --newer, or add --as-is if nothing newer is left", err)
 	case err != nil:
-		return inFiles([]string{path}, err)
+		return err
 	}
 	if cmd.PrintErrln("Restored."); !erase {
 		return nil

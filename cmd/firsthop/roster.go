@@ -92,7 +92,8 @@ func noteStrangers(cmd *cobra.Command, d *desk.Desk) error {
 }
 
 func runRota(cmd *cobra.Command, d *desk.Desk, args []string) error {
-	calendar, err := readWhole(cmd, args[1])
+	var calendar []byte
+	err := withFile(cmd, args[1], func(file io.Reader) (err error) { calendar, err = config.ReadAll(file); return err })
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/firsthop/firsthop/internal/alert"
 	"github.com/firsthop/firsthop/internal/dispatch"

@@ -2,20 +2,13 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"os"
-	"reflect"
 	"time"
-
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/token"
 
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/dispatch"
@@ -77,11 +70,12 @@ func Load(path string) (Config, error) {
 	if path == "" {
 		return c, nil
 	}
-	text, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return c, err
 	}
-	if err = Decode(text, &c); err == nil || errors.Is(err, errEmpty) {
+	defer file.Close()
+	if err = Decode(file, &c); err == nil || errors.Is(err, errEmpty) {
 		err = c.Check()
 	}
 	if c.Dispatch == nil {
@@ -118,46 +112,4 @@ func (c *Config) Check() error {
 	}
 	_, err := dispatch.DefaultPolicy().With(c.Dispatch)
 	return cmp.Or(err, c.Console.check(), c.checkConnections(), firsthop.Check(c.Training.Options()))
-}
-
-var errEmpty = errors.New("it holds no settings; {} stands for none")
-
-// Decode reads YAML or JSON into v. Its errors give a line, and never quote the file, which may hold a secret.
-func Decode(text []byte, v any) error {
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	var first, second map[string]any
-	documents := yaml.NewDecoder(bytes.NewReader(text))
-	err := documents.Decode(&first)
-	switch {
-	case errors.Is(err, io.EOF) || err == nil && first == nil:
-		return errEmpty
-	case err != nil:
-	case documents.Decode(&second) == nil && second != nil:
-		return errors.New("it holds a second document after ---")
-	default:
-		// The first reading finds any mistake, with its line, and the second keeps the spelling of text.
-		if err = yaml.UnmarshalWithOptions(text, reflect.New(reflect.TypeOf(v).Elem()).Interface(), yaml.Strict()); err == nil {
-			err = yaml.UnmarshalWithOptions(text, v, yaml.CustomUnmarshaler(asWritten))
-		}
-	}
-	if err != nil {
-		return errors.New(yaml.FormatError(err, false, false))
-	}
-	return nil
-}
-
-// asWritten reads text. What looks like a number keeps its spelling: 007 is not 7, nor 1.10 1.1.
-func asWritten(text *string, source []byte) error {
-	if tokens := lexer.Tokenize(string(source)); len(tokens) > 0 && tokens[0].Type != token.StringType && tokens[0].Type != token.NullType {
-		if first := tokens[0]; first.Indicator == token.NotIndicator && first.CharacterType == token.CharacterTypeMiscellaneous {
-			*text = first.Value
-			return nil
-		}
-	}
-	return yaml.Unmarshal(source, text)
-}
-
-// Encode writes v as YAML that [Decode] reads.
-func Encode(v any) ([]byte, error) {
-	return yaml.MarshalWithOptions(v, yaml.IndentSequence(true), yaml.UseLiteralStyleIfMultiline(false))
 }

@@ -39,14 +39,14 @@ fields:
 	}
 	for _, text := range []string{file, string(written)} {
 		var got sheet
-		if err := config.Decode([]byte(text), &got); err != nil || !reflect.DeepEqual(got, want) {
+		if err := config.Decode(strings.NewReader(text), &got); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("read %#v, %v", got, err)
 		}
 	}
 }
 
 func TestAListForTextIsRefusedByItsLine(t *testing.T) {
-	err := config.Decode([]byte("count: 1\nfields: {secret: [hunter2]}"), &sheet{})
+	err := config.Decode(strings.NewReader("count: 1\nfields: {secret: [hunter2]}"), &sheet{})
 	if err == nil || !strings.Contains(err.Error(), "[2:") || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
 	}

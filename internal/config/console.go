@@ -3,12 +3,13 @@ package config
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/remote"
+	"github.com/firsthop/firsthop/internal/secret"
 )
 
 // Console sets up the web console. docs/console.md describes each key.
@@ -22,12 +23,11 @@ type Console struct {
 
 // OIDC names an OpenID Connect provider, and says what its groups may do.
 type OIDC struct {
-	Issuer   string `json:"issuer"`
-	ClientID string `json:"client_id"`
-	// ClientSecret may come from FIRSTHOP_OIDC_SECRET instead.
-	ClientSecret string   `json:"client_secret"`
-	Scopes       []string `json:"scopes"`
-	GroupsClaim  string   `json:"groups_claim"`
+	Issuer       string        `json:"issuer"`
+	ClientID     string        `json:"client_id"`
+	ClientSecret secret.Source `json:"client_secret"`
+	Scopes       []string      `json:"scopes"`
+	GroupsClaim  string        `json:"groups_claim"`
 	// Roles gives a group its role, and Teams the confidential teams that it is cleared for.
 	Roles map[string]string   `json:"roles"`
 	Teams map[string][]string `json:"teams"`
@@ -52,7 +52,7 @@ func (c *Console) check() error {
 		}
 	}
 	switch {
-	case !isPrivateChannel(c.OIDC.Issuer):
+	case remote.CheckAddress(c.OIDC.Issuer, false) != nil:
 		return errors.New("console.oidc.issuer must be the provider's https address")
 	case c.OIDC.ClientID == "":
 		return errors.New("console.oidc needs a client_id")
@@ -60,13 +60,4 @@ func (c *Console) check() error {
 		return errors.New("console.oidc.roles must give some group a role, or nobody could sign in")
 	}
 	return nil
-}
-
-func isPrivateChannel(address string) bool {
-	u, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	local := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
-	return u.Scheme == "https" && u.Host != "" || u.Scheme == "http" && local
 }

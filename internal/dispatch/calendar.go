@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"github.com/emersion/go-ical"
-	"github.com/teambition/rrule-go"
 )
 
 // rotaEvents reads a team's calendar. Outlook names zones in its own way, so the team's time zone
@@ -75,80 +73,6 @@ func tidy(calendar string) string {
 		lines[i] = strings.TrimSpace(lines[i])
 	}
 	return strings.Join(lines, "\n") + "\n"
-}
-
-// recurrence reads an event's rule, if it has one. An end without a zone is in the event's own,
-// and one without a time includes its day.
-func recurrence(event ical.Event, zone *time.Location) (*rrule.ROption, error) {
-	rule := text(event, ical.PropRecurrenceRule)
-	if rule == "" {
-		return nil, nil
-	}
-	options, err := rrule.StrToROptionInLocation(rule, zone)
-	if err == nil && slices.Contains(strings.Split(rule, ";"), "UNTIL="+options.Until.Format(rrule.DateFormat)) {
-		options.Until = options.Until.AddDate(0, 0, 1).Add(-time.Second)
-	}
-	return options, err
-}
-
-// occurrences lists the times at which an event takes place within a window.
-func occurrences(event ical.Event, moved []ical.Prop, zone *time.Location, window span) ([]span, error) {
-	start, errStart := event.DateTimeStart(zone)
-	end, errEnd := event.DateTimeEnd(zone)
-	options, errRule := recurrence(event, start.Location())
-	added, errAdded := dates(event.Props.Values(ical.PropRecurrenceDates), zone)
-	if event.Props.Get(ical.PropRecurrenceID) != nil {
-		moved = nil
-	}
-	dropped, errDropped := dates(slices.Concat(event.Props.Values(ical.PropExceptionDates), moved), zone)
-	if err := errors.Join(errStart, errEnd, errRule, errAdded, errDropped); err != nil {
-		return nil, err
-	}
-	if start.Year() < 1970 || end.Before(start) {
-		return nil, errors.New("it needs a start, and an end that is later")
-	}
-	starts := append([]time.Time{start}, added...)
-	if options != nil {
-		if options.Freq > rrule.DAILY && (options.Freq != rrule.HOURLY || len(options.Byhour) > 0) || len(options.Byminute)+len(options.Bysecond) > 1 {
-			return nil, fmt.Errorf("it repeats too finely for a rota (%s)", options.RRuleString())
-		}
-		options.Dtstart = start
-		rule, err := rrule.NewRRule(*options)
-		if err != nil {
-			return nil, err
-		}
-		starts = append(starts, rule.Between(window.from.Add(start.Sub(end)-time.Hour), window.to, true)...)
-	}
-	// Lengths are on the wall clock, so that handovers stay put when the clocks change.
-	length := int(wall(end.In(start.Location())).Sub(wall(start)).Seconds())
-	var spans []span
-	for _, from := range starts {
-		to := time.Date(from.Year(), from.Month(), from.Day(), from.Hour(), from.Minute(), from.Second()+length, 0, from.Location())
-		if to.After(window.from) && from.Before(window.to) && !slices.ContainsFunc(dropped, from.Equal) {
-			spans = append(spans, span{from, to})
-		}
-	}
-	return spans, nil
-}
-
-func wall(t time.Time) time.Time {
-	_, offset := t.Zone()
-	return t.UTC().Add(time.Duration(offset) * time.Second)
-}
-
-func dates(props []ical.Prop, zone *time.Location) ([]time.Time, error) {
-	var all []time.Time
-	for _, prop := range props {
-		for value := range strings.SplitSeq(prop.Value, ",") {
-			prop.Value = value
-			date, err := prop.DateTime(zone)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, date)
-		}
-	}
-	return all, nil
 }
 
 func text(event ical.Event, name string) string {

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/firsthop/firsthop"
-	"github.com/firsthop/firsthop/internal/phrase"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 type inquiry struct {
 	*Setup
 	Question
-	words func() []string
+	words func() wording
 	rules []*Rule // that match
 	tried []string
 	pool  []Candidate // everyone, best first
@@ -31,7 +30,7 @@ type inquiry struct {
 
 func (s *Setup) inquire(q Question) *inquiry {
 	in := &inquiry{Setup: s, Question: q}
-	in.words = sync.OnceValue(func() []string { return phrase.Words(q.Case.Title + "\n" + q.Case.Description) })
+	in.words = sync.OnceValue(func() wording { return newWording(q.Case.Title + "\n" + q.Case.Description) })
 	for i := range s.Rules {
 		if s.Rules[i].matches(&q.Case.Ticket, in.words) {
 			in.rules = append(in.rules, &s.Rules[i])
@@ -75,7 +74,7 @@ func (in *inquiry) placeNewcomers() {
 				lent /= 2
 			}
 		}
-		skills := slices.DeleteFunc(slices.Clone(p.Skills), func(s string) bool { return !phrase.Contains(in.words(), s) })
+		skills := slices.DeleteFunc(slices.Clone(p.Skills), func(s string) bool { return !in.words().holds(s) })
 		if bySkill := 1 - math.Pow(0.7, float64(len(skills))); bySkill > lent {
 			lent, basis = bySkill, "knows "+strings.Join(skills, ", ")
 		}

@@ -18,9 +18,6 @@ var (
 	ErrConflict = errors.New("conflict")
 )
 
-// MaxName is the most bytes in an id or a name.
-const MaxName = 512
-
 // Setup is a desk's policy, roster and rules, checked and ready for use. It is read-only.
 type Setup struct {
 	Policy Policy
@@ -30,6 +27,9 @@ type Setup struct {
 
 // NewSetup checks its arguments. Its rotas hold for [RotaDays] from now.
 func NewSetup(policy Policy, roster Roster, rules []Rule, now time.Time) (*Setup, error) {
+	if err := checkSizes(roster, rules); err != nil {
+		return nil, err
+	}
 	directory, err := newDirectory(roster, now)
 	if err = errors.Join(err, policy.Check(), checkRules(rules)); err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ func (s Shift) parse() ([]weekly, error) {
 	}
 	var shifts []weekly
 	for _, day := range days {
-		i := slices.IndexFunc(names, func(name string) bool { return len(day) >= 3 && strings.HasPrefix(name, Key(day)) })
+		i := slices.IndexFunc(names, func(name string) bool { return len(Key(day)) >= 3 && strings.HasPrefix(name, Key(day)) })
 		if i < 0 {
 			return nil, invalid("%q is not a day such as mon or tuesday", day)
 		}

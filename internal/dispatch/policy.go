@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/firsthop/firsthop/internal/phrase"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -142,9 +141,9 @@ func (p *Policy) Check() error {
 
 // clocks returns the time-out and the SLA that apply to a ticket.
 func (p *Policy) clocks(t *ticket.Ticket) (timeout, sla time.Duration) {
-	words := phrase.Words(cmp.Or(field(t, "priority"), field(t, "severity")))
+	words := newWording(cmp.Or(field(t, "priority"), field(t, "severity")))
 	for _, priority := range p.Priorities {
-		if containsAny(words, priority.Match) {
+		if slices.ContainsFunc(priority.Match, func(l Label) bool { return words.holds(string(l)) }) {
 			return time.Duration(cmp.Or(priority.Timeout, p.Timeout)), time.Duration(cmp.Or(priority.SLA, p.SLA))
 		}
 	}
@@ -173,10 +172,6 @@ func field(t *ticket.Ticket, name string) string {
 		}
 	}
 	return ""
-}
-
-func containsAny[T ~string](words []string, phrases []T) bool {
-	return slices.ContainsFunc(phrases, func(p T) bool { return phrase.Contains(words, string(p)) })
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -13,9 +13,6 @@ import (
 // RotaDays is how far ahead a [Setup] works out who is on call.
 const RotaDays = 14
 
-// maxSeries bounds the work of reading a rota.
-const maxSeries = 500
-
 // turn is one person's time on call.
 type turn struct {
 	span
@@ -32,13 +29,18 @@ func readRota(team *entry, now time.Time) ([]turn, error) {
 	if err != nil {
 		return nil, err
 	}
-	moved, series := map[string][]ical.Prop{}, 0 // by UID, the occurrences that another event replaces
+	moved, series := map[string]moments{}, 0 // by UID, the occurrences that another event replaces
 	for _, event := range events {
 		if series += len(event.Props.Values(ical.PropRecurrenceRule)); series > maxSeries {
 			return nil, invalid("the rota has more than %d repeating events", maxSeries)
 		}
 		uid := text(event, ical.PropUID)
-		moved[uid] = append(moved[uid], event.Props.Values(ical.PropRecurrenceID)...)
+		if moved[uid] == nil {
+			moved[uid] = moments{}
+		}
+		if err := moved[uid].add(event.Props.Values(ical.PropRecurrenceID), zone); err != nil {
+			return nil, invalid("the rota's event %q: %v", text(event, ical.PropSummary), err)
+		}
 	}
 	var turns []turn
 	for _, event := range events {
@@ -48,6 +50,9 @@ func readRota(team *entry, now time.Time) ([]turn, error) {
 		spans, err := occurrences(event, moved[text(event, ical.PropUID)], zone, span{now.AddDate(0, 0, -1), now.AddDate(0, 0, RotaDays)})
 		if err != nil {
 			return nil, invalid("the rota's event %q: %v", text(event, ical.PropSummary), err)
+		}
+		if len(spans) == 0 {
+			continue
 		}
 		for _, who := range namedIn(event, team.members) {
 			for _, s := range spans {
@@ -65,8 +70,10 @@ func (d *Directory) CheckRotas(teams []string, now time.Time) error {
 		team := d.entries[Key(name)]
 		events, _ := rotaEvents(team.team) // NewSetup has read it
 		for _, event := range events {
-			spans, _ := occurrences(event, nil, time.UTC, span{now, now.AddDate(1, 0, 0)})
-			if len(spans) > 0 && len(namedIn(event, team.members)) == 0 {
+			if len(namedIn(event, team.members)) > 0 {
+				continue
+			}
+			if spans, _ := occurrences(event, nil, time.UTC, span{now, now.AddDate(1, 0, 0)}); len(spans) > 0 {
 				return invalid("the rota's event %q names no member of team %s; add the member, or an alias", text(event, ical.PropSummary), name)
 			}
 		}
@@ -83,7 +90,7 @@ func namedIn(event ical.Event, members []*entry) []*entry {
 		account, _, _ := strings.Cut(address, "@")
 		attendees = append(attendees, address, account, Key(prop.Params.Get(ical.ParamCommonName)))
 	}
-	summary := phrase.Words(text(event, ical.PropSummary))
+	summary := newWording(text(event, ical.PropSummary))
 	var named []*entry
 	best := 1
 	for _, member := range members {
@@ -91,7 +98,7 @@ func namedIn(event ical.Event, members []*entry) []*entry {
 		for _, name := range append([]string{member.Name}, member.Aliases...) {
 			if slices.Contains(attendees, Key(name)) {
 				score = MaxName
-			} else if phrase.Contains(summary, name) {
+			} else if summary.holds(name) {
 				score = max(score, len(phrase.Words(name)))
 			}
 		}

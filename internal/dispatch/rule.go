@@ -39,11 +39,11 @@ func checkRules(rules []Rule) error {
 	return nil
 }
 
-func (r *Rule) matches(t *ticket.Ticket, words func() []string) bool {
+func (r *Rule) matches(t *ticket.Ticket, words func() wording) bool {
 	for name, value := range r.Fields {
 		if !same(field(t, name), value) {
 			return false
 		}
 	}
-	return (r.Type == "" || same(r.Type, t.Type)) && (len(r.Words) == 0 || containsAny(words(), r.Words))
+	return (r.Type == "" || same(r.Type, t.Type)) && (len(r.Words) == 0 || slices.ContainsFunc(r.Words, words().holds))
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"net/http"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -32,9 +31,12 @@ type attempt struct{ State, Nonce, Verifier, Next string }
 
 func (v *visit) client() (context.Context, *oidc.Provider, *oauth2.Config, error) {
 	o, ctx := v.options.OIDC, oidc.ClientContext(v.ctx, &http.Client{Timeout: 10 * time.Second})
+	key, err := o.ClientSecret.Read()
+	if err != nil && o.ClientSecret.IsSet() { // a public client has none
+		return nil, nil, nil, err
+	}
 	p := v.provider.Load()
 	if p == nil {
-		var err error
 		if p, err = oidc.NewProvider(ctx, o.Issuer); err != nil {
 			return nil, nil, nil, err
 		}
@@ -52,7 +54,7 @@ func (v *visit) client() (context.Context, *oidc.Provider, *oauth2.Config, error
 	}
 	scopes = slices.DeleteFunc(slices.Clone(scopes), func(scope string) bool { return scope == oidc.ScopeOpenID })
 	return ctx, p, &oauth2.Config{
-		ClientID: o.ClientID, ClientSecret: cmp.Or(os.Getenv("FIRSTHOP_OIDC_SECRET"), o.ClientSecret), Endpoint: p.Endpoint(),
+		ClientID: o.ClientID, ClientSecret: key, Endpoint: p.Endpoint(),
 		RedirectURL: v.options.URL + "/signin/callback", Scopes: append([]string{oidc.ScopeOpenID}, scopes...),
 	}, nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -14,13 +16,16 @@ import (
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/must"
+	"github.com/firsthop/firsthop/internal/secret"
 )
 
 func withProvider(t *testing.T) (*site, *mockoidc.MockOIDC) {
 	provider := must.Get(mockoidc.Run())
 	t.Cleanup(func() { must.Do(t, provider.Shutdown()) })
+	key := filepath.Join(t.TempDir(), "key")
+	must.Do(t, os.WriteFile(key, []byte(provider.ClientSecret), 0o600))
 	return serve(t, config.Console{OIDC: &config.OIDC{
-		Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: provider.ClientSecret,
+		Issuer: provider.Issuer(), ClientID: provider.ClientID, ClientSecret: secret.Source{File: key},
 		Roles: map[string]string{"staff": "viewer", "desk": "dispatcher"}, Teams: map[string][]string{"people-ops": {"HR"}},
 	}}), provider
 }
@@ -141,7 +146,7 @@ func TestMistakesInTheConfiguration(t *testing.T) {
 		`{url: "https://example.com/", session: 8h, oidc: {issuer: "https://example.com", client_id: a, roles: {g: admin}, teams: {g: [HR]}}}`: "<nil>",
 	} {
 		c := config.Default()
-		must.Do(t, config.Decode([]byte("console: "+console), &c))
+		must.Do(t, config.Decode(strings.NewReader("console: "+console), &c))
 		if got := fmt.Sprint(c.Check()); !strings.Contains(got, want) {
 			t.Errorf("%s gave %s, want %s", console, got, want)
 		}
