@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"encoding/json"
 	"cmp"
 	"fmt"
 	"slices"
@@ -9,17 +10,31 @@ import (
 
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/ticket"
+	"github.com/tidwall/gjson"
 )
 
 // maxDescribed different alerts of a group are described in its ticket.
 const maxDescribed = 20
+
+// maxAlerts is more than real ones fit into a body. Empty ones would take 30 times their size in memory.
+const maxAlerts = 100_000
 
 type group struct {
 	Status, Receiver, GroupKey string
 	OrgID, TruncatedAlerts     int64
 	GroupLabels, CommonLabels  map[string]string
 	CommonAnnotations          map[string]string
-	Alerts                     []member
+	Alerts                     members
+}
+
+type members []member
+
+// UnmarshalJSON counts before it decodes.
+func (m *members) UnmarshalJSON(list []byte) error {
+	if len(list) > maxAlerts && gjson.GetBytes(list, "#").Int() > maxAlerts {
+		return fmt.Errorf("it lists more than %d alerts", maxAlerts)
+	}
+	return json.Unmarshal(list, (*[]member)(m))
 }
 
 type member struct {

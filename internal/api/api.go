@@ -44,7 +44,9 @@ type server struct {
 	desk      *desk.Desk
 	huma      huma.API
 	durations *prometheus.HistogramVec
-	serving   atomic.Int64
+	// Signed requests are counted apart, as anyone can send one: strangers must not crowd out those with tokens.
+	serving, signed atomic.Int64
+	large chan struct{} // holds a place for each body past maxBody
 	limiters  sync.Map // by caller's name
 	outage    rate.Sometimes
 }
@@ -62,7 +64,7 @@ func Register(mux *http.ServeMux, d *desk.Desk, options Options) {
 	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
-	s := &server{Options: options, desk: d, huma: humago.New(mux, config), outage: rate.Sometimes{Interval: 10 * time.Second}}
+	s := &server{Options: options, desk: d, huma: humago.New(mux, config), outage: rate.Sometimes{Interval: 10 * time.Second}, large: make(chan struct{}, maxLargeAtOnce)}
 	s.huma.UseMiddleware(s.measure, s.admit)
 	s.operations()
 	s.tickets()

@@ -55,7 +55,8 @@ func (l *Listener) Serve(ctx context.Context, handler http.Handler, log *slog.Lo
 	}
 	server := &http.Server{
 		Handler: handler, TLSConfig: l.tls, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		// A client that stops sending or reading must not keep its place among the requests in flight.
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	failed := make(chan error, 1)
 	go func() {

@@ -38,14 +38,21 @@ func (s *server) admit(ctx huma.Context, next func(huma.Context)) {
 		next(ctx)
 		return
 	}
-	defer s.serving.Add(-1)
-	if s.serving.Add(1) > int64(s.InFlight) {
+	signed, serving := s.isSignedHook(ctx), &s.serving
+	if signed {
+		serving = &s.signed
+	}
+	defer serving.Add(-1)
+	if serving.Add(1) > int64(s.InFlight) {
 		s.refuse(ctx, later(http.StatusServiceUnavailable, "too many requests are being served"))
 		return
 	}
 	limited, cancel := context.WithTimeout(ctx.Context(), requestTimeout)
 	defer cancel()
-	if s.isSignedHook(ctx) {
+	request, _ := humago.Unwrap(ctx)
+	body := &queuedBody{ReadCloser: request.Body, ctx: limited, places: s.large}
+	defer body.leave()
+	if request.Body = body; signed {
 		next(huma.WithContext(ctx, limited))
 		return
 	}
@@ -68,7 +75,6 @@ func (s *server) admit(ctx huma.Context, next func(huma.Context)) {
 		s.refuse(ctx, later(status, "this token sends too many requests a second"))
 	default:
 		// Every body but a calendar is JSON, whatever "curl -d" calls it.
-		request, _ := humago.Unwrap(ctx)
 		request.Header.Set("Content-Type", "application/json")
 		next(huma.WithContext(ctx, context.WithValue(limited, callerKey{}, who)))
 	}

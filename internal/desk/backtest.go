@@ -58,17 +58,12 @@ func (d *Desk) Backtest(ctx context.Context, who Caller, progress learn.Progress
 }
 
 func (d *Desk) newestHistory(ctx context.Context, s *settings, progress learn.Progress) (history []ticket.Ticket, err error) {
-	for before := int64(math.MaxInt64); len(history) < maxBacktested; {
-		page, err := d.store.Read(ctx).List(store.Filter{}, before, MaxPage)
-		if err != nil || len(page) == 0 {
-			return history, err
-		}
-		for i := range page {
-			history, before = append(history, s.Evidence(&page[i].Case)), page[i].Number
-		}
-		progress.Report("reading the tickets", len(history), min(len(history)+int(before)-1, maxBacktested))
-	}
-	return history, nil
+	err = d.store.Read(ctx).Visit(store.Filter{}, math.MaxInt64, maxBacktested, func(r *store.Record, _ int) bool {
+		history = append(history, s.Evidence(&r.Case))
+		progress.Report("reading the tickets", len(history), min(len(history)+int(r.Number)-1, maxBacktested))
+		return true
+	})
+	return history, err
 }
 
 func nameless(a *backtest.Analysis) backtest.Analysis {

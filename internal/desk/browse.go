@@ -17,6 +17,8 @@ const (
 	defaultPage = 50
 	// MaxPage is the most items on a page.
 	MaxPage = 1000
+	// A page ends early once its tickets take maxPageBytes.
+	maxPageBytes = 8 << 20
 	// maxHidden bounds the confidential tickets that one page passes over.
 	maxHidden = 2000
 	// maxHistory bounds the events shown with a ticket.
@@ -79,25 +81,24 @@ func (d *Desk) Tickets(ctx context.Context, who Caller, q Query) (*Tickets, erro
 		filter.Spellings = s.Spellings(q.Expert)
 	}
 	page := &Tickets{Tickets: []store.Record{}}
-	for size, hidden := limit+1, 0; ; size = max(size, 500) {
-		records, err := d.store.Read(ctx).List(filter, before, size)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range records {
-			sees := s.sees(who, &r)
-			if sees && len(page.Tickets) == limit || hidden == maxHidden {
+	hidden, bytes := 0, 0
+	for size := limit + 1; ; size = max(size, 500) {
+		read := 0
+		err = d.store.Read(ctx).Visit(filter, before, size, func(r *store.Record, length int) bool {
+			sees := s.sees(who, r)
+			if sees && (len(page.Tickets) == limit || bytes >= maxPageBytes) || hidden == maxHidden {
 				page.Next = strconv.FormatInt(before, 10)
-				return page, nil
+				return false
 			}
-			if before = r.Number; sees {
-				page.Tickets = append(page.Tickets, r)
+			if before, read = r.Number, read+1; sees {
+				page.Tickets, bytes = append(page.Tickets, *r), bytes+length
 			} else {
 				hidden++
 			}
-		}
-		if len(records) < size {
-			return page, nil
+			return true
+		})
+		if err != nil || read < size {
+			return page, err
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 const (
 	maxFieldBytes = 1 << 20
 	maxRoute      = 1000
+	maxNote, maxNotes = 64 << 10, 1 << 20
 )
 
 const maxYearsAhead = 20
@@ -46,7 +47,29 @@ func checkRoute(t *ticket.Ticket) error {
 	if len(t.Route) > maxRoute {
 		return invalid("an open ticket's route has at most %d hops", maxRoute)
 	}
+	size := 0
+	for _, hop := range t.Route {
+		size += len(hop.Note)
+	}
+	if size > maxNotes {
+		return invalid("the notes on an open ticket hold at most %d bytes", maxNotes)
+	}
 	return nil
+}
+
+func checkStep(step dispatch.Step) error {
+	if len(step.Note) > maxNote {
+		return invalid("a note holds at most %d bytes", maxNote)
+	}
+	return checkDates(step.At)
+}
+
+func datesOf(t *ticket.Ticket) []time.Time {
+	dates := []time.Time{t.Created, t.Resolved}
+	for _, hop := range t.Route {
+		dates = append(dates, hop.At, hop.NoteAt)
+	}
+	return dates
 }
 
 func checkTicket(t *ticket.Ticket) error {

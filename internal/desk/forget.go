@@ -46,18 +46,15 @@ func (s *settings) mustKnow(r store.Reader, name string) error {
 		return nil
 	}
 	is := func(other string) bool { return dispatch.Key(other) == dispatch.Key(name) }
-	names := func(t store.Record) bool {
-		return is(t.Reporter) || is(t.Resolver) || slices.ContainsFunc(t.Route, func(hop ticket.Hop) bool { return is(hop.Expert) })
+	var known bool
+	err := r.Visit(store.Filter{Words: name}, math.MaxInt64, math.MaxInt32, func(t *store.Record, _ int) bool {
+		known = is(t.Reporter) || is(t.Resolver) || slices.ContainsFunc(t.Route, func(hop ticket.Hop) bool { return is(hop.Expert) })
+		return !known
+	})
+	if err != nil || known {
+		return err
 	}
-	for before := int64(math.MaxInt64); ; {
-		page, err := r.List(store.Filter{Words: name}, before, MaxPage)
-		if err != nil || slices.ContainsFunc(page, names) {
-			return err
-		} else if len(page) < MaxPage {
-			return dispatch.Refusal(ErrNotFound, "%q is no expert, reporter or roster entry: check its spelling", name)
-		}
-		before = page[len(page)-1].Number
-	}
+	return dispatch.Refusal(ErrNotFound, "%q is no expert, reporter or roster entry: check its spelling", name)
 }
 
 // bury adds tombstones, and erases their names from the settings.

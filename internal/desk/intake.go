@@ -20,7 +20,7 @@ func (d *Desk) File(ctx context.Context, who Caller, t ticket.Ticket) (record *s
 		right = ToDispatch
 	}
 	t.ID, t.Created = cmp.Or(t.ID, rand.Text()), cmp.Or(t.Created, now())
-	if err := cmp.Or(who.Check(right), checkTicket(&t), checkLive(&t), checkDates(t.Created, t.Resolved)); err != nil {
+	if err := cmp.Or(who.Check(right), checkTicket(&t), checkLive(&t), checkDates(datesOf(&t)...)); err != nil {
 		return nil, false, err
 	}
 	return d.change(ctx, who, t.ID, func(dr *draft) error {

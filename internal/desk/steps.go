@@ -48,7 +48,7 @@ func (d *Desk) step(ctx context.Context, who Caller, right Right, id string, giv
 			return invalid("that expert has been forgotten")
 		}
 		step := dispatch.Step{Expert: dr.Canonical(given.Expert), Note: given.Note, At: cmp.Or(given.At, dr.now)}
-		if err := cmp.Or(checkDates(step.At), take(dr.Setup, &dr.record.Case, &step, dr.now)); err != nil {
+		if err := cmp.Or(checkStep(step), take(dr.Setup, &dr.record.Case, &step, dr.now)); err != nil {
 			return err
 		}
 		dr.event.Kind, dr.event.At, dr.event.Expert, dr.event.Note = kind, step.At, step.Expert, step.Note

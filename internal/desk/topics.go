@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"weak"
 	"cmp"
 	"context"
 	"maps"
@@ -43,7 +44,7 @@ type SoleExpert struct {
 // topicSurvey is the newest search for sole experts. Its results are set when done is closed.
 type topicSurvey struct {
 	settings *settings
-	model    *activeModel
+	model    weak.Pointer[activeModel] // a model that was replaced must not stay in memory
 	began    time.Time
 	done     chan struct{}
 	experts  []SoleExpert
@@ -61,7 +62,7 @@ func (d *Desk) SoleExperts(ctx context.Context, who Caller, wait time.Duration) 
 	if err := who.Check(ToView); err != nil {
 		return nil, false, err
 	}
-	s, m := d.settings.Load(), d.model.Load()
+	s, m := d.settings.Load(), weak.Make(d.model.Load())
 	d.topics.Lock()
 	survey := d.topics.newest
 	if survey == nil || survey.settings != s || survey.model != m || time.Since(survey.began) > topicsKeep {
@@ -80,28 +81,26 @@ func (d *Desk) SoleExperts(ctx context.Context, who Caller, wait time.Duration) 
 
 func (d *Desk) survey(ctx context.Context, survey *topicSurvey) {
 	defer close(survey.done)
-	records, err := d.store.Read(ctx).List(store.Filter{Status: ticket.Closed}, math.MaxInt64, TopicTickets)
-	if survey.experts, survey.err = survey.settings.soleExperts(records), err; err != nil {
+	s, resolvers := survey.settings, map[Topic]map[string]int{}
+	err := d.store.Read(ctx).Visit(store.Filter{Status: ticket.Closed}, math.MaxInt64, TopicTickets, func(r *store.Record, _ int) bool {
+		if r.IsResolved() && len(s.secrets(&r.Case)) == 0 && !s.eraser().record(r) {
+			for _, topic := range topicsOf(&r.Ticket) {
+				if resolvers[topic] == nil {
+					resolvers[topic] = map[string]int{}
+				}
+				resolvers[topic][s.Canonical(r.Resolver)]++
+			}
+		}
+		return true
+	})
+	if survey.experts, survey.err = s.soleExperts(resolvers), err; err != nil {
 		d.topics.Lock()
 		defer d.topics.Unlock()
 		survey.began = time.Time{} // so that the next call tries again
 	}
 }
 
-func (s *settings) soleExperts(records []store.Record) (experts []SoleExpert) {
-	resolvers := map[Topic]map[string]int{}
-	for i := range records {
-		r := &records[i]
-		if !r.IsResolved() || len(s.secrets(&r.Case)) > 0 || s.eraser().record(r) {
-			continue
-		}
-		for _, topic := range topicsOf(&r.Ticket) {
-			if resolvers[topic] == nil {
-				resolvers[topic] = map[string]int{}
-			}
-			resolvers[topic][s.Canonical(r.Resolver)]++
-		}
-	}
+func (s *settings) soleExperts(resolvers map[Topic]map[string]int) (experts []SoleExpert) {
 	owned := map[string][]Topic{}
 	for topic, counts := range resolvers {
 		if owner := s.ownerOf(&topic, counts); owner != "" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -202,6 +203,9 @@ func (d *Desk) trainLeased(ctx context.Context, claimed trainer, progress learn.
 		}
 	})
 	failure := run.run(running)
+	// Training takes several times the model's memory, which an idle process would keep for minutes.
+	run.incumbent, run.unseen = nil, nil
+	debug.FreeOSMemory()
 	cancel()
 	beating.Wait()
 	return errors.Join(failure, held(context.WithoutCancel(ctx), func(t *trainer) {

@@ -85,7 +85,7 @@ type StatusError struct {
 func (e *StatusError) Error() string { return fmt.Sprintf("status %d: %s", e.Status, e.Body) }
 
 // Call sends a request such as "POST /v1/rank" as the administrator, and decodes the answer into
-// out. A body of bytes is sent as it is, and any other as JSON. Either may be nil.
+// out. Bytes go either way as they are, and all else as JSON. Either may be nil.
 func (s *Service) Call(ctx context.Context, route string, body, out any) (err error) {
 	content, encoded := body.([]byte)
 	if !encoded && body != nil {
@@ -109,8 +109,12 @@ func (s *Service) Call(ctx context.Context, route string, body, out any) (err er
 	switch {
 	case err == nil && response.StatusCode >= http.StatusMultipleChoices:
 		return &StatusError{response.StatusCode, response.Header.Get("Retry-After"), string(answer)}
-	case err == nil && out != nil:
-		return json.Unmarshal(answer, out)
+	case err != nil || out == nil:
+		return err
 	}
-	return err
+	if raw, ok := out.(*[]byte); ok {
+		*raw = answer
+		return nil
+	}
+	return json.Unmarshal(answer, out)
 }

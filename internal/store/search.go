@@ -1,6 +1,8 @@
 package store
 
 import (
+	"database/sql"
+	"errors"
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
@@ -10,6 +12,7 @@ import (
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/phrase"
 	"github.com/firsthop/firsthop/ticket"
+	"encoding/json"
 )
 
 const (
@@ -28,8 +31,11 @@ type Filter struct {
 	Words string
 }
 
-// List returns up to limit tickets whose numbers are below before, the newest first.
-func (r Reader) List(f Filter, before int64, limit int) ([]Record, error) {
+var errEnough = errors.New("enough")
+
+// Visit reads up to limit tickets whose numbers are below before, the newest first. It gives each
+// with its size in bytes, for as long as visit asks for more.
+func (r Reader) Visit(f Filter, before int64, limit int, visit func(record *Record, size int) (more bool)) error {
 	var args arguments
 	var numbers string
 	if strings.TrimSpace(f.Words) != "" {
@@ -38,7 +44,19 @@ func (r Reader) List(f Filter, before int64, limit int) ([]Record, error) {
 		numbers = filtering(f, before, &args)
 	}
 	where := `WHERE number IN (` + numbers + ` DESC LIMIT ` + add(&args, limit) + `) ORDER BY number DESC`
-	return r.records(where, args...)
+	var number, place int64
+	var body sql.RawBytes
+	err := r.each(`SELECT number, place, body FROM tickets `+where, args, []any{&number, &place, &body}, func() error {
+		record := Record{Number: number, Place: place}
+		if err := json.Unmarshal(body, &record); err != nil || visit(&record, len(body)) {
+			return err
+		}
+		return errEnough
+	})
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
 }
 
 func filtering(f Filter, before int64, args *arguments) string {

@@ -47,9 +47,7 @@ func save(r *store.Record) func(*store.Tx) error {
 
 func listed(t *testing.T, s *store.Store, filter store.Filter) string {
 	var ids []string
-	for _, r := range must.Get(s.Read(t.Context()).List(filter, math.MaxInt64, 1000)) {
-		ids = append(ids, r.ID)
-	}
+	must.Do(t, s.Read(t.Context()).Visit(filter, math.MaxInt64, 1000, func(r *store.Record, _ int) bool { ids = append(ids, r.ID); return true }))
 	return strings.Join(ids, " ")
 }
 

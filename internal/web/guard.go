@@ -65,8 +65,8 @@ func (c *Console) slowRoute(pattern string, right desk.Right, timeout time.Durat
 	c.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), timeout)
 		defer cancel()
-		if r.ContentLength != 0 {
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(timeout)) // every real connection has deadlines
+		if connection := http.NewResponseController(w); r.ContentLength != 0 { // every real connection has deadlines
+			_ = errors.Join(connection.SetReadDeadline(time.Now().Add(timeout)), connection.SetWriteDeadline(time.Now().Add(timeout+time.Minute)))
 		}
 		v := c.visit(w, r.WithContext(ctx))
 		err := v.identify()

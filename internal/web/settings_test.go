@@ -60,6 +60,9 @@ func TestRotaSurvivesOtherEdits(t *testing.T) {
 	c.post("/experts/team", "name", "Net", "member", "ana", "member", "bo", "add", "cy").has(t, http.StatusOK, "A rota is loaded")
 	c.get("/experts/person?name=cy").has(t, http.StatusOK, "Not on call")
 	c.sendFile("/experts/team?name=Net", "rota", "not a calendar").has(t, http.StatusUnprocessableEntity)
+	if strings.Contains(c.post("/experts/team", "name", "Net", "member", "ana", "drop-rota", "on").has(t, http.StatusOK, "Team Net saved").text, "A rota is loaded") {
+		t.Error("the rota was not removed")
+	}
 }
 
 func (c client) sendFile(path, field, content string) answer {

@@ -57,10 +57,13 @@ func (s *setup) hold(u *upload) error {
 	})
 }
 
-// drop deletes an upload that is still held, unless a job is reading it.
+// drop deletes an upload that is still held, once no job is running.
 func (s *setup) drop(u *upload) {
 	_ = s.edit(func(now *setupState) error { // nobody is there to tell of a failure
-		if now.job.Running || !now.upload.is(u.ID) {
+		if !now.upload.is(u.ID) {
+			return nil
+		} else if now.job.Running {
+			time.AfterFunc(time.Minute, func() { s.drop(u) })
 			return nil
 		}
 		now.upload = nil

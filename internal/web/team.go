@@ -62,9 +62,7 @@ func (v *visit) saveTeam() error {
 			team.Members = append(team.Members, name)
 		}
 	}
-	if v.checked("drop-rota") {
-		team.Rota = ""
-	}
+	dropsRota := v.checked("drop-rota")
 	if file, _, err := v.r.FormFile("rota"); err == nil {
 		defer file.Close()
 		calendar, err := io.ReadAll(file)
@@ -73,7 +71,10 @@ func (v *visit) saveTeam() error {
 		} else if len(calendar) == 0 {
 			return mistake("The calendar file is empty.")
 		}
-		team.Rota = string(calendar)
+		team.Rota, dropsRota = string(calendar), false
 	}
-	return v.done(v.desk.SetTeam(v.ctx, v.who, *team), link("/experts/team", "name", team.Name), "Team %s saved", team.Name)
+	if err = v.desk.SetTeam(v.ctx, v.who, *team); err == nil && dropsRota {
+		err = v.desk.DeleteRota(v.ctx, v.who, team.Name)
+	}
+	return v.done(err, link("/experts/team", "name", team.Name), "Team %s saved", team.Name)
 }
