@@ -22,6 +22,7 @@ const usage = `usage: go run ./bench/service [flags] PROOF FILE
   kill FILE    imports a history of "firsthop sample", and kills the service under traffic
   replay FILE  sends the test window through the API, and compares with backtest --live
   speed FILE   times the routes and pages of the desk that -desk names, which it changes, with FILE's tickets
+  soak FILE    imports a history, and watches memory through -minutes of mixed load and retraining
 
 `
 
@@ -38,7 +39,7 @@ var (
 func main() {
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage); flag.PrintDefaults() }
 	flag.Parse()
-	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "speed": speed}[flag.Arg(0)]
+	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "speed": speed, "soak": soak}[flag.Arg(0)]
 	if proof == nil || flag.NArg() != 2 {
 		flag.Usage()
 		os.Exit(2)
