@@ -19,19 +19,27 @@ func printYAML(cmd *cobra.Command, v any) error {
 }
 
 func readYAML(cmd *cobra.Command, path string, v any) error {
-	text, err := readWhole(cmd, path)
-	if err != nil {
-		return err
-	}
-	if err := config.Decode(text, v); err != nil {
-		return fmt.Errorf("%w; \"%s --help\" has an example", inFiles([]string{path}, err), cmd.CommandPath())
-	}
-	return nil
+	return withFile(cmd, path, func(file io.Reader) error {
+		if err := config.Decode(file, v); err != nil {
+			return fmt.Errorf("%w; \"%s --help\" has an example", err, cmd.CommandPath())
+		}
+		return nil
+	})
 }
 
-func readWhole(cmd *cobra.Command, path string) ([]byte, error) {
-	if path == "-" {
-		return io.ReadAll(cmd.InOrStdin())
+// withFile opens a file, or standard input for -, and names it in the error of what reads it.
+func withFile(cmd *cobra.Command, path string, read func(io.Reader) error) error {
+	content := cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		content = file
 	}
-	return os.ReadFile(path)
+	if err := read(content); err != nil {
+		return inFiles([]string{path}, err)
+	}
+	return nil
 }
