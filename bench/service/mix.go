@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http/cookiejar"
 	"net/url"
 	"slices"
 	"strings"
@@ -36,8 +35,7 @@ func newMix(history []ticket.Ticket) *mix {
 
 // start keeps the load on until stop is called.
 func (m *mix) start(ctx context.Context, s *servicetest.Service) (stop func(), err error) {
-	s.Client.Jar, _ = cookiejar.New(nil) // it fails for no option
-	err = fetch(ctx, s, "POST /signin", "token="+servicetest.Token)
+	err = signIn(ctx, s)
 	running, cancel := context.WithCancel(ctx)
 	var clients sync.WaitGroup
 	for range mixClients {

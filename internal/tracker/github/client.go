@@ -128,7 +128,7 @@ func (c *Client) complete(ctx context.Context, record jsontree.Value) (*tracker.
 
 // holderAfter brings a record's first assignee up to date with the timeline, which was read later.
 func holderAfter(record jsontree.Value, events []jsontree.Value) string {
-	holder, updated := cmp.Or(record.Get("assignees.0.login").Text(), record.Get("assignee.login").Text()), dates.Lenient(record.Get("updated_at").Text())
+	holder, updated := cmp.Or(record.Get("assignees").First().Get("login").Text(), record.Get("assignee.login").Text()), dates.Lenient(record.Get("updated_at").Text())
 	for _, event := range events {
 		switch kind, login := event.Get("event").Text(), event.Get("assignee.login").Text(); {
 		case dates.Lenient(event.Get("created_at").Text()).Before(updated):
