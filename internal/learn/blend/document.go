@@ -153,7 +153,7 @@ func (p *parser) addGrams(word string) {
 }
 
 func (p *parser) addWord(word, spelling string, weight float32) uint64 {
-	h := hash(0, word)
+	h := text.Hash(0, word)
 	p.add(wordTerms, h, weight)
 	if p.spellings != nil && p.spellings[h] == "" {
 		p.spellings[h] = spelling
@@ -164,7 +164,7 @@ func (p *parser) addWord(word, spelling string, weight float32) uint64 {
 func (p *parser) addLabels(t *ticket.Filed, d *document) {
 	label := func(context int, value string) {
 		if value = strings.ToLower(strings.TrimSpace(value)); value != "" {
-			d.contexts[context] = hash(uint64(context), value)
+			d.contexts[context] = text.Hash(uint64(context), value)
 			p.add(labelTerms, d.contexts[context], 1)
 		}
 	}
@@ -178,8 +178,8 @@ func (p *parser) addLabels(t *ticket.Filed, d *document) {
 		d.contexts[hourContext] = join(hourContext, uint64(t.Created.UTC().Hour()/3))
 		day := t.Created.UTC().Weekday()
 		p.add(timeTerms, d.contexts[hourContext], 1)
-		p.add(timeTerms, hash(uint64(t.Created.UTC().Hour()), "hour"), 1)
-		p.add(timeTerms, hash(uint64(truth(day == time.Saturday || day == time.Sunday)), "weekend"), 1)
+		p.add(timeTerms, text.Hash(uint64(t.Created.UTC().Hour()), "hour"), 1)
+		p.add(timeTerms, text.Hash(uint64(truth(day == time.Saturday || day == time.Sunday)), "weekend"), 1)
 	}
 	if len(t.Fields) == 0 {
 		return
@@ -187,7 +187,7 @@ func (p *parser) addLabels(t *ticket.Filed, d *document) {
 	names := slices.Sorted(maps.Keys(t.Fields))
 	for _, name := range names[:min(len(names), maxFields)] {
 		if value := strings.TrimSpace(text.Truncate(t.Fields[name], maxNoteBytes)); value != "" {
-			p.add(fieldTerms, hash(hash(0, strings.ToLower(name)), strings.ToLower(value)), 1)
+			p.add(fieldTerms, text.Hash(text.Hash(0, strings.ToLower(name)), strings.ToLower(value)), 1)
 		}
 	}
 }
@@ -215,7 +215,7 @@ func noteWords(note string) []uint64 {
 	}
 	var hashes []uint64
 	for _, word := range text.Words(maxNoteWords, text.Truncate(note, maxNoteBytes)) {
-		if h := hash(0, word); !slices.Contains(hashes, h) {
+		if h := text.Hash(0, word); !slices.Contains(hashes, h) {
 			hashes = append(hashes, h)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/text"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -46,14 +47,14 @@ type fact struct {
 // keyOf tells tickets apart: by id or, without one, by all that was filed.
 func keyOf(t *ticket.Filed) uint64 {
 	if t.ID != "" {
-		return hash(0, t.ID)
+		return text.Hash(0, t.ID)
 	}
 	key := uint64(t.Created.UnixMicro())
 	for _, part := range []string{t.Title, t.Description, t.Type, t.Reporter} {
-		key = join(key, hash(0, part))
+		key = join(key, text.Hash(0, part))
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Fields)) {
-		key = join(key, hash(hash(0, name), t.Fields[name]))
+		key = join(key, text.Hash(text.Hash(0, name), t.Fields[name]))
 	}
 	return key
 }
@@ -62,7 +63,7 @@ func keyOf(t *ticket.Filed) uint64 {
 func factsOf(key uint64, t *ticket.Ticket) iter.Seq2[fact, uint64] {
 	return func(yield func(fact, uint64) bool) {
 		tell := func(f fact, place int, value string) bool {
-			return value == "" || yield(f, join(key, hash(uint64(place)<<8|uint64(f.kind), value)))
+			return value == "" || yield(f, join(key, text.Hash(uint64(place)<<8|uint64(f.kind), value)))
 		}
 		route := t.Route[:min(len(t.Route), maxHops)]
 		for i, hop := range route {

@@ -61,15 +61,6 @@ func truth(b bool) float32 {
 	return 0
 }
 
-// hash is FNV-1a, continued from a seed. Models store hashes, so it must never change.
-func hash(seed uint64, s string) uint64 {
-	h := seed ^ 14695981039346656037
-	for i := range len(s) {
-		h = (h ^ uint64(s[i])) * 1099511628211
-	}
-	return h
-}
-
 // join hashes an ordered pair.
 func join(a, b uint64) uint64 {
 	h := (a*0x9E3779B97F4A7C15 ^ a>>29) + b

@@ -35,7 +35,7 @@ func (m *mentions) Learn(e *event) {
 	var key uint64
 	words := 0
 	for token := range text.Tokens(name) {
-		key, words = join(key, hash(0, token.Word)), words+1
+		key, words = join(key, text.Hash(0, token.Word)), words+1
 	}
 	if key == 0 || text.IsStopWord(text.Fold(name)) {
 		return
@@ -64,7 +64,7 @@ func (m *mentions) mark(s string, column []float32) {
 	for token := range text.Tokens(text.Truncate(s, maxNoteBytes)) {
 		copy(keys[1:], keys[:])
 		keys[0] = 0
-		word := hash(0, token.Word)
+		word := text.Hash(0, token.Word)
 		for i := range m.saved.Longest {
 			keys[i] = join(keys[i], word)
 			if place := m.saved.Names.find(keys[i]); place >= 0 {

@@ -60,12 +60,9 @@ func eachTerm(t ticket.Filed, visit func(hash uint32, word string, count int)) {
 	}
 }
 
-// hashOf is FNV-1a, started from the hash of what came before.
+// hashOf continues from the hash of what came before.
 func hashOf(before uint32, s string) uint32 {
-	hash := uint64(before)<<32 ^ 14695981039346656037
-	for i := range len(s) {
-		hash = (hash ^ uint64(s[i])) * 1099511628211
-	}
+	hash := text.Hash(uint64(before)<<32, s)
 	return uint32((hash ^ hash>>32) * 0x9E3779B97F4A7C15 >> 32)
 }
 
