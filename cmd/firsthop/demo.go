@@ -12,6 +12,8 @@ import (
 	"github.com/firsthop/firsthop/ticket"
 )
 
+const madeUp = "Making up an IT desk. None of these tickets and people is real."
+
 func newDemoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
@@ -24,7 +26,7 @@ func newDemoCommand() *cobra.Command {
 
 func runDemo(cmd *cobra.Command) error {
 	const precision = 0.8
-	cmd.PrintErrln("Making up an IT desk. None of these tickets and people is real.")
+	cmd.PrintErrln(madeUp)
 	model, err := trainModel(cmd, sample.History(sample.Options{}), firsthop.Options{})
 	if err != nil {
 		return err

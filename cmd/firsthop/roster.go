@@ -62,7 +62,7 @@ func runRosterSet(cmd *cobra.Command, d *desk.Desk, args []string) error {
 	if err := d.SetRoster(cmd.Context(), operator, roster); err != nil {
 		return err
 	}
-	cmd.PrintErrf("The roster now has %s, and details of %s.\n", output.Count(len(roster.Teams), "team"), output.Count(len(roster.People), "expert"))
+	cmd.PrintErrf("The roster is set (teams: %d, people with details: %d).\n", len(roster.Teams), len(roster.People))
 	return noteStrangers(cmd, d)
 }
 

@@ -131,6 +131,7 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 // startDesk returns the administrator's token, if it had to make one.
 func startDesk(ctx context.Context, cmd *cobra.Command, d *desk.Desk, c config.Config, demo bool) (string, error) {
 	if demo {
+		cmd.PrintErrln(madeUp)
 		meter := progress.New(cmd.ErrOrStderr())
 		err := d.FillDemo(ctx, meter.Report)
 		if meter.Clear(); err != nil {
