@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/servicetest"
