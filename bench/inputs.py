@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from peer_text import FASTTEXT
 from timing import Command
 
 QUESTIONS = 2000
@@ -16,6 +17,7 @@ def script(name: str, *arguments: str | Path) -> Command:
 
 def printed(path: Path, command: Command) -> Path:
     if not path.exists():
+        path.parent.mkdir(exist_ok=True)
         draft = path.with_name("draft")
         with draft.open("wb") as output:
             subprocess.run(command, stdout=output, check=True)
@@ -51,3 +53,16 @@ class Input:
     def as_words(self, tickets: Path) -> Path:
         """fastText's input, whose making is not timed."""
         return printed(tickets.with_suffix(".words"), script("peer_text.py", tickets))
+
+    def peer_model(self, peer: str) -> Path:
+        """A model from one pass over the tickets. It is as large, and ranks as fast, as one that was trained to the end."""
+        model, draft = self.path(f"{peer}.bin"), self.folder / "draft.bin"
+        if not model.exists():
+            subprocess.run(self.peer_training(peer, draft) + ["-epoch", "1"], check=True)
+            draft.rename(model)
+        return model
+
+    def peer_training(self, peer: str, model: Path) -> Command:
+        if peer == "fastText":
+            return [*FASTTEXT, "-input", self.as_words(self.history()), "-output", model.with_suffix("")]
+        return script("linear_peer.py", peer, model, self.history())

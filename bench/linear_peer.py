@@ -58,10 +58,12 @@ def main() -> None:
     parser.add_argument("model", type=Path)
     parser.add_argument("tickets", type=Path, nargs="?")
     parser.add_argument("--listen", default="127.0.0.1:8000")
+    parser.add_argument("-epoch", type=int, default=1000, help="svm's most passes, spelled as for fastText")
     wanted = parser.parse_args()
     warnings.simplefilter("ignore")
     if wanted.verb in ("svm", "lr"):
-        fitted = (peers.fit_svm if wanted.verb == "svm" else peers.fit_lr)(read(wanted.tickets))
+        history = read(wanted.tickets)
+        fitted = peers.fit_svm(history, passes=wanted.epoch) if wanted.verb == "svm" else peers.fit_lr(history)
         with wanted.model.open("wb") as file:
             pickle.dump(fitted, file, pickle.HIGHEST_PROTOCOL)
         return

@@ -50,12 +50,12 @@ def lr(history: list[Ticket]) -> Rank:
     return lambda tickets: rankings(model.classes_, model.predict_proba(vectorizer.transform(map(text, tickets))))
 
 
-def fit_svm(history: list[Ticket], half_life: float = np.inf) -> tuple[TfidfVectorizer, LinearSVC]:
+def fit_svm(history: list[Ticket], half_life: float = np.inf, passes: int = 1000) -> tuple[TfidfVectorizer, LinearSVC]:
     """A linear SVM. A ticket's weight halves every `half_life` tickets back."""
     past, vectorizer = resolved(history), tfidf()
     weights = 0.5 ** (np.arange(len(past))[::-1] / half_life)
     past, weights = past[-int((weights > 0.002).sum()) :], weights[weights > 0.002]
-    model = LinearSVC(C=0.5, dual=True, random_state=0)
+    model = LinearSVC(C=0.5, dual=True, max_iter=passes, random_state=0)
     model.fit(vectorizer.fit_transform(map(text, past)), [t["resolver"] for t in past], weights)
     return vectorizer, model
 
