@@ -1,12 +1,12 @@
 package store
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
 
 	"github.com/fxamacker/cbor/v2"
+	"github.com/klauspost/compress/gzip"
 )
 
 // BackupMark is the comment in a backup's gzip header.

@@ -1,13 +1,13 @@
 package store
 
 import (
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/fxamacker/cbor/v2"
+	"github.com/klauspost/compress/gzip"
 )
 
 // ErrNotBackup says that a file is not a whole backup.
