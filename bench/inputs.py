@@ -18,7 +18,7 @@ def script(name: str, *arguments: str | Path) -> Command:
 def printed(path: Path, command: Command) -> Path:
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
-        draft = path.with_name("draft")
+        draft = path.with_name(path.name + ".draft")
         with draft.open("wb") as output:
             subprocess.run(command, stdout=output, check=True)
         draft.rename(path)
