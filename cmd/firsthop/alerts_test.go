@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/servicetest"
 	"github.com/firsthop/firsthop/internal/store/storetest"
@@ -39,9 +40,9 @@ func alertDesk(t *testing.T) (command []string, messages func() []string) {
 		}
 	}
 	d, err := desk.Open(t.Context(), desk.Options{Location: location})
-	succeeds(t, err)
+	must.Do(t, err)
 	_, err = d.Import(t.Context(), operator, history, nil)
-	succeeds(t, errors.Join(err, d.Train(t.Context(), operator, nil, nil), d.Close()))
+	must.Do(t, errors.Join(err, d.Train(t.Context(), operator, nil, nil), d.Close()))
 
 	var mutex sync.Mutex
 	var posted []string
@@ -87,11 +88,11 @@ receivers:
         http_config: {authorization: {credentials: %s}}
 `, hook, servicetest.Token)
 	free, err := net.Listen("tcp", "127.0.0.1:0")
-	succeeds(t, err)
+	must.Do(t, err)
 	address := free.Addr().String()
-	succeeds(t, free.Close())
+	must.Do(t, free.Close())
 	cmd := exec.Command(program, "--config.file", file, "--storage.path", t.TempDir(), "--web.listen-address", address, "--cluster.listen-address=")
-	succeeds(t, cmd.Start())
+	must.Do(t, cmd.Start())
 	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 	return func(name, summary string, ended bool) {
 		ends := map[bool]string{true: fmt.Sprintf(`, "endsAt": %q`, time.Now().Format(time.RFC3339Nano))}[ended]
@@ -142,7 +143,7 @@ func TestARealAlertmanager(t *testing.T) {
 	}
 
 	_, err := s.Stop()
-	succeeds(t, err)
+	must.Do(t, err)
 	fire("Disk", "Disk is nearly full", true)
 	fire("Slow", "Queries are slow", false)
 	reaches("failed deliveries", lost.Load, 4)
@@ -163,9 +164,9 @@ func TestAStormMakesOneTicketOfEachGroup(t *testing.T) {
 	command, _ := alertDesk(t)
 	s := serve(t, command...)
 	slowest, err := servicetest.Storm(t.Context(), s, "test", 10_000, 20, 25)
-	succeeds(t, err)
+	must.Do(t, err)
 	var page desk.Tickets
-	if succeeds(t, s.Call(t.Context(), "GET /v1/tickets?status=open", nil, &page)); len(page.Tickets) != 20 {
+	if must.Do(t, s.Call(t.Context(), "GET /v1/tickets?status=open", nil, &page)); len(page.Tickets) != 20 {
 		t.Errorf("%d tickets", len(page.Tickets))
 	}
 	t.Log("the slowest reply took", slowest)
@@ -180,7 +181,7 @@ func TestAStormMakesOneTicketOfEachGroup(t *testing.T) {
 		request, _ := http.NewRequest(http.MethodPost, s.URL+"/v1/hooks/pagerduty?added=by-the-sender", bytes.NewReader(body))
 		request.Header.Set(header[0], header[1])
 		response, err := s.Client.Do(request)
-		if succeeds(t, err); response.Body.Close() != nil || response.StatusCode != want {
+		if must.Do(t, err); response.Body.Close() != nil || response.StatusCode != want {
 			t.Errorf("%s: %s", header, response.Status)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/connect"
 	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/sample"
 	"github.com/firsthop/firsthop/internal/servicetest"
 	"github.com/firsthop/firsthop/internal/tracker/trackertest"
@@ -22,7 +23,7 @@ import (
 
 func writeFile(t *testing.T, name, format string, args ...any) string {
 	path := filepath.Join(t.TempDir(), name)
-	succeeds(t, os.WriteFile(path, fmt.Appendf(nil, format, args...), 0o600))
+	must.Do(t, os.WriteFile(path, fmt.Appendf(nil, format, args...), 0o600))
 	return path
 }
 
@@ -55,7 +56,7 @@ func importUnderKill(t *testing.T, s *trackertest.Server, file string) (kills in
 			<-started
 			return !done && requests.Add(1) > allowed && cmd.Process.Kill() == nil
 		}})
-		succeeds(t, cmd.Start())
+		must.Do(t, cmd.Start())
 		close(started)
 		if err := cmd.Wait(); err == nil {
 			return kills
@@ -118,13 +119,13 @@ func TestKillBetweenAnyTwoSteps(t *testing.T) {
 		}
 		for _, id := range ids {
 			var story desk.Story
-			succeeds(t, service.Call(t.Context(), "GET /v1/tickets/"+id, nil, &story))
+			must.Do(t, service.Call(t.Context(), "GET /v1/tickets/"+id, nil, &story))
 			if w := s.Written(id); w.Holder != expert || w.Assignments != 1 || len(w.Notes) != 1 || story.Expert != expert {
 				t.Errorf("%s is %+v in the tracker, and with %q here", id, w, story.Expert)
 			}
 		}
 		var all desk.Tickets
-		if succeeds(t, service.Call(t.Context(), "GET /v1/tickets?limit=1000", nil, &all)); len(all.Tickets) != len(history)+len(ids) || len(ids) < 9 {
+		if must.Do(t, service.Call(t.Context(), "GET /v1/tickets?limit=1000", nil, &all)); len(all.Tickets) != len(history)+len(ids) || len(ids) < 9 {
 			t.Errorf("%d tickets, of which %d are new", len(all.Tickets), len(ids))
 		}
 		t.Logf("%d kills", kills)
@@ -152,14 +153,14 @@ func keepsItsSecret(t *testing.T, s *trackertest.Server, service *servicetest.Se
 	signIn, _ := http.NewRequest(http.MethodPost, service.URL+"/signin", strings.NewReader("token="+servicetest.Token))
 	signIn.Header = http.Header{"Origin": {service.URL}, "Content-Type": {"application/x-www-form-urlencoded"}}
 	signedIn, err := service.Client.Do(signIn)
-	succeeds(t, err)
-	succeeds(t, signedIn.Body.Close())
+	must.Do(t, err)
+	must.Do(t, signedIn.Body.Close())
 	page := fetch(t, service, "/settings/connections")
 	if told += page; !strings.Contains(page, "Failing") || !strings.Contains(page, "have expired") || !strings.Contains(page, "Lag: ") {
 		t.Errorf("the console does not show the failure: %.3000s", page)
 	}
 	log, err := service.Stop()
-	succeeds(t, err)
+	must.Do(t, err)
 	checked, err := exec.Command("firsthop", "connect", "check", "--config", file).CombinedOutput()
 	if err == nil || !strings.Contains(string(checked), "FAILED  sign in") || !strings.Contains(log, "a connection failed") || strings.Contains(told+log+string(checked), trackertest.Token) {
 		t.Errorf("the check says %s and the log %.2000s", checked, log)
@@ -168,12 +169,12 @@ func keepsItsSecret(t *testing.T, s *trackertest.Server, service *servicetest.Se
 
 func fetch(t *testing.T, service *servicetest.Service, path string) string {
 	request, err := http.NewRequest(http.MethodGet, service.URL+path, nil)
-	succeeds(t, err)
+	must.Do(t, err)
 	request.Header.Set("Authorization", "Bearer "+servicetest.Token)
 	response, err := service.Client.Do(request)
-	succeeds(t, err)
+	must.Do(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	succeeds(t, err)
+	must.Do(t, err)
 	return string(body)
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/firsthop/firsthop"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/notify"
 	"github.com/firsthop/firsthop/internal/secret"
 	"github.com/firsthop/firsthop/internal/testenv"
@@ -52,7 +53,7 @@ func (r *reader) checkYAML(t *testing.T, example string) error {
 		testenv.Program(t, "amtool")
 		check = "amtool check-config example.yaml"
 	}
-	succeeds(t, os.WriteFile(filepath.Join(r.folder, file), []byte(example), 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(r.folder, file), []byte(example), 0o600))
 	return r.run(t, check)
 }
 
@@ -95,7 +96,7 @@ func checkSignature(t *testing.T, example string) error {
 	channel := notify.Channel{
 		Format: notify.Plain, Address: secret.Source{File: writeFile(t, "url", "%s", receiver.URL)}, Key: secret.Source{File: writeFile(t, "key", "k3y")},
 	}
-	succeeds(t, channel.Send(t.Context(), notify.Message{Event: notify.Assigned, Ticket: "INC1"}, ""))
+	must.Do(t, channel.Send(t.Context(), notify.Message{Event: notify.Assigned, Ticket: "INC1"}, ""))
 	program := "import hmac, sys, time\nsecret, timestamp, signature, body = b'k3y', *sys.argv[1:3], sys.argv[3].encode()\n" +
 		example + "assert genuine\nbody += b' '\n" + example + "assert not genuine\n"
 	if out, err := exec.Command(python, append([]string{"-c", program}, <-received...)...).CombinedOutput(); err != nil {

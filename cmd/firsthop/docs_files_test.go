@@ -20,6 +20,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn/bert/berttest"
 	"github.com/firsthop/firsthop/internal/learn/vectors"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/sample"
 	"github.com/firsthop/firsthop/internal/tracker/trackertest"
 	"github.com/firsthop/firsthop/ticket"
@@ -31,7 +32,7 @@ func readersFiles(t *testing.T) string {
 	history := sample.History(sample.Options{Tickets: 30, Experts: 3})
 	var lines bytes.Buffer
 	for _, one := range history {
-		succeeds(t, json.NewEncoder(&lines).Encode(one))
+		must.Do(t, json.NewEncoder(&lines).Encode(one))
 	}
 	earlier, later := incidentRows(history[:15]), incidentRows(history[15:])
 	certificate, key := selfSigned(t)
@@ -48,15 +49,15 @@ func readersFiles(t *testing.T) string {
 		"oncall.ics":    []byte("BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260101T000000Z\nDTEND:20260102T000000Z\nSUMMARY:ana\nEND:VEVENT\nEND:VCALENDAR\n"),
 		"firsthop.yaml": standInConnections(t),
 	} {
-		succeeds(t, os.WriteFile(filepath.Join(folder, name), content, 0o600))
+		must.Do(t, os.WriteFile(filepath.Join(folder, name), content, 0o600))
 	}
 
 	encoder := os.DirFS(berttest.Folder(t))
 	cache := filepath.Join(folder, ".cache/huggingface/hub", "models--"+strings.ReplaceAll(vectors.DefaultEncoder, "/", "--"))
-	succeeds(t, os.CopyFS(filepath.Join(folder, "my-bert"), encoder))
-	succeeds(t, os.CopyFS(filepath.Join(cache, "snapshots", "tiny"), encoder))
-	succeeds(t, os.Mkdir(filepath.Join(cache, "refs"), 0o700))
-	succeeds(t, os.WriteFile(filepath.Join(cache, "refs", "main"), []byte("tiny"), 0o600))
+	must.Do(t, os.CopyFS(filepath.Join(folder, "my-bert"), encoder))
+	must.Do(t, os.CopyFS(filepath.Join(cache, "snapshots", "tiny"), encoder))
+	must.Do(t, os.Mkdir(filepath.Join(cache, "refs"), 0o700))
+	must.Do(t, os.WriteFile(filepath.Join(cache, "refs", "main"), []byte("tiny"), 0o600))
 
 	export, desk := filepath.Join(folder, "export.csv"), "--data="+filepath.Join(folder, "firsthop-data")
 	runs(t, "train", export, "--model", filepath.Join(folder, "desk.firsthop"))
@@ -80,17 +81,17 @@ func incidentRows(tickets []ticket.Ticket) [][]string {
 
 func asCSV(t *testing.T, rows [][]string) []byte {
 	var out bytes.Buffer
-	succeeds(t, csv.NewWriter(&out).WriteAll(rows))
+	must.Do(t, csv.NewWriter(&out).WriteAll(rows))
 	return out.Bytes()
 }
 
 func asWorkbook(t *testing.T, rows [][]string) []byte {
 	book := excelize.NewFile()
 	for i, row := range rows {
-		succeeds(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+		must.Do(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
 	}
 	out, err := book.WriteToBuffer()
-	succeeds(t, err)
+	must.Do(t, err)
 	return out.Bytes()
 }
 
@@ -98,7 +99,7 @@ func gzipped(t *testing.T, content string) []byte {
 	var out bytes.Buffer
 	packer := gzip.NewWriter(&out)
 	fmt.Fprint(packer, content)
-	succeeds(t, packer.Close())
+	must.Do(t, packer.Close())
 	return out.Bytes()
 }
 
@@ -107,7 +108,7 @@ func selfSigned(t *testing.T) (certificate, key []byte) {
 	server := httptest.NewTLSServer(nil)
 	defer server.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
-	succeeds(t, err)
+	must.Do(t, err)
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})
 }
 

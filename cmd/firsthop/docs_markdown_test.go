@@ -12,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 const repository = "../.."
@@ -48,7 +50,7 @@ func readPages(t *testing.T, patterns ...string) (pages []page) {
 func readFile(t *testing.T, path ...string) []byte {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(path...))
-	succeeds(t, err)
+	must.Do(t, err)
 	return content
 }
 

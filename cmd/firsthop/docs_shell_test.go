@@ -20,6 +20,7 @@ import (
 	"mvdan.cc/sh/v3/interp"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/servicetest"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/internal/testenv"
@@ -55,16 +56,16 @@ func (t *transcript) String() string { return t.text.String() }
 
 func newReader(t *testing.T, files string, hasDesk bool) *reader {
 	r := &reader{page: t, folder: t.TempDir()}
-	succeeds(t, os.CopyFS(r.folder, os.DirFS(files)))
+	must.Do(t, os.CopyFS(r.folder, os.DirFS(files)))
 	if !hasDesk {
-		succeeds(t, errors.Join(os.RemoveAll(filepath.Join(r.folder, "firsthop-data")), os.RemoveAll(filepath.Join(r.folder, "desk.firsthop"))))
+		must.Do(t, errors.Join(os.RemoveAll(filepath.Join(r.folder, "firsthop-data")), os.RemoveAll(filepath.Join(r.folder, "desk.firsthop"))))
 	}
 	variables := expand.ListEnviron("PATH="+os.Getenv("PATH"), "HOME="+r.folder, "TMPDIR="+t.TempDir(), "HF_HUB_OFFLINE=1", "TOKEN="+servicetest.Token)
 	var err error
 	r.shell, err = interp.New(interp.Dir(r.folder), interp.Env(variables), interp.Params("-eu"), interp.StdIO(nil, &r.output, &r.output),
 		interp.ExecHandlers(r.start), interp.OpenHandler(openLocal))
-	succeeds(t, err)
-	t.Cleanup(func() { succeeds(t, r.stopService()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, r.stopService()) })
 	return r
 }
 
@@ -85,7 +86,7 @@ func (r *reader) run(t *testing.T, script string) error {
 		if address := regexp.MustCompile(`postgres://\S+`).FindString(typed); address != "" {
 			local := strings.ReplaceAll(typed, address, "'"+r.postgres(t)+"'")
 			rewritten, err := syntax.NewParser().Parse(strings.NewReader(local), "")
-			succeeds(t, err)
+			must.Do(t, err)
 			statement = rewritten.Stmts[0]
 		}
 		if err := r.shell.Run(t.Context(), statement); err != nil {
@@ -99,7 +100,7 @@ func (r *reader) postgres(t *testing.T) string {
 	if r.database == "" {
 		testenv.Variable(t, "FIRSTHOP_TEST_POSTGRES", "the URL of a PostgreSQL database") // skips this example alone
 		r.database = storetest.Postgres(r.page).URL
-		r.page.Cleanup(func() { succeeds(r.page, r.stopService()) }) // before its tables go
+		r.page.Cleanup(func() { must.Do(r.page, r.stopService()) }) // before its tables go
 	}
 	return r.database
 }

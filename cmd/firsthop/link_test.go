@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 // link passes connections on to a PostgreSQL server, until it is cut.
@@ -22,12 +24,12 @@ type link struct {
 
 func newLink(t *testing.T, database string) *link {
 	server, err := pgconn.ParseConfig(database)
-	succeeds(t, err)
+	must.Do(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	succeeds(t, err)
+	must.Do(t, err)
 	l := &link{Listener: listener}
 	address, err := url.Parse(database)
-	succeeds(t, err)
+	must.Do(t, err)
 	query := address.Query()
 	query.Del("host")
 	query.Del("port")

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 )
 
@@ -13,10 +14,10 @@ func TestAFullDisk(t *testing.T) {
 	t.Parallel()
 	s := serve(t, sampleDesk(t, storetest.SQLite(t))...)
 	var usual unix.Rlimit
-	succeeds(t, unix.Prlimit(s.Process.Pid, unix.RLIMIT_FSIZE, nil, &usual))
+	must.Do(t, unix.Prlimit(s.Process.Pid, unix.RLIMIT_FSIZE, nil, &usual))
 	limit := func(bytes uint64) func() {
 		return func() {
-			succeeds(t, unix.Prlimit(s.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: usual.Max}, nil))
+			must.Do(t, unix.Prlimit(s.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: usual.Max}, nil))
 		}
 	}
 	survivesOutage(t, s, limit(100_000), limit(usual.Cur))

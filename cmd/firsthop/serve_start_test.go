@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/firsthop/firsthop/internal/desk"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
 )
 
@@ -24,14 +25,14 @@ func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 		cmd := exec.Command("firsthop", "serve", "--data", folder, "--listen", "127.0.0.1:0")
 		cmd.Env, cmd.Stderr = append(os.Environ(), "FIRSTHOP_ADMIN_TOKEN="), &stderr
 		out, err := cmd.StdoutPipe()
-		succeeds(t, err)
-		succeeds(t, cmd.Start())
+		must.Do(t, err)
+		must.Do(t, cmd.Start())
 		for lines := bufio.NewScanner(out); lines.Scan() && !strings.HasPrefix(lines.Text(), "Listening"); {
 			token += regexp.MustCompile(`fh_\w+`).FindString(lines.Text())
 			code += regexp.MustCompile(`/signin#\w+`).FindString(lines.Text())
 		}
-		succeeds(t, cmd.Process.Signal(os.Interrupt))
-		succeeds(t, cmd.Wait())
+		must.Do(t, cmd.Process.Signal(os.Interrupt))
+		must.Do(t, cmd.Wait())
 		return token, stderr.String()
 	}
 	token, log := start()
@@ -42,7 +43,7 @@ func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 		t.Errorf("the token is stored as it is, or: %v", err)
 	}
 	d, err := desk.Open(t.Context(), desk.Options{Location: store.Location{Folder: folder}})
-	succeeds(t, err)
+	must.Do(t, err)
 	defer d.Close()
 	if who, err := d.Authenticate(t.Context(), token); err != nil || who.Role != desk.Admin {
 		t.Errorf("the token is %+v: %v", who, err)
@@ -73,7 +74,7 @@ func TestTheDemoServesTLSAndHasNoConnections(t *testing.T) {
 	s := serve(t, "firsthop", "serve", "--demo", "--config", file, "--tls-cert", both, "--tls-key", both)
 	s.Client = lender.Client()
 	var status desk.Status
-	succeeds(t, s.Call(t.Context(), "GET /v1/status", nil, &status))
+	must.Do(t, s.Call(t.Context(), "GET /v1/status", nil, &status))
 	if !strings.HasPrefix(s.URL, "https://") || status.Model == 0 || status.Open["waiting"] == 0 || status.Decided == 0 {
 		t.Errorf("%s has the status %+v", s.URL, status)
 	}
@@ -81,5 +82,5 @@ func TestTheDemoServesTLSAndHasNoConnections(t *testing.T) {
 		t.Errorf("the demo has the connections %s", listed)
 	}
 	_, err := s.Stop()
-	succeeds(t, err)
+	must.Do(t, err)
 }

@@ -15,19 +15,13 @@ import (
 
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/sample"
 	"github.com/firsthop/firsthop/internal/servicetest"
 	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/ticket"
 )
-
-func succeeds(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func eventually(t *testing.T, try func() error) {
 	t.Helper()
@@ -43,9 +37,9 @@ func eventually(t *testing.T, try func() error) {
 // sampleDesk imports a small made-up history, and returns the command that serves it.
 func sampleDesk(t *testing.T, location store.Location) []string {
 	d, err := desk.Open(t.Context(), desk.Options{Location: location})
-	succeeds(t, err)
+	must.Do(t, err)
 	_, err = d.Import(t.Context(), operator, sample.History(sample.Options{Tickets: 400}), nil)
-	succeeds(t, errors.Join(err, d.Train(t.Context(), operator, nil, nil), d.Close()))
+	must.Do(t, errors.Join(err, d.Train(t.Context(), operator, nil, nil), d.Close()))
 	return serveCommand(location)
 }
 
@@ -59,14 +53,14 @@ func serveCommand(location store.Location) []string {
 func serve(t *testing.T, command ...string) *servicetest.Service {
 	t.Helper()
 	s, err := servicetest.Start(t.Context(), command...)
-	succeeds(t, err)
+	must.Do(t, err)
 	t.Cleanup(s.Kill)
 	return s
 }
 
 func newTraffic(t *testing.T, s *servicetest.Service) *servicetest.Traffic {
 	traffic, err := servicetest.NewTraffic(t.Context(), s)
-	succeeds(t, err)
+	must.Do(t, err)
 	return traffic
 }
 
@@ -86,7 +80,7 @@ func verify(t *testing.T, traffic *servicetest.Traffic, s *servicetest.Service) 
 // survivesOutage has traffic meet an outage, which must give 503s, and go on after it without a restart.
 func survivesOutage(t *testing.T, s *servicetest.Service, begin, end func()) {
 	traffic := newTraffic(t, s)
-	succeeds(t, traffic.Run(briefly(t), s))
+	must.Do(t, traffic.Run(briefly(t), s))
 	begin()
 	for range 3 {
 		refusal, ok := errors.AsType[*servicetest.StatusError](traffic.Run(t.Context(), s))
@@ -94,12 +88,12 @@ func survivesOutage(t *testing.T, s *servicetest.Service, begin, end func()) {
 			t.Fatalf("the outage gave %v", refusal)
 		}
 	}
-	succeeds(t, s.Call(t.Context(), "POST /v1/rank", ticket.Filed{Title: "VPN drops"}, nil))
+	must.Do(t, s.Call(t.Context(), "POST /v1/rank", ticket.Filed{Title: "VPN drops"}, nil))
 	end()
 	eventually(t, func() error { return traffic.Run(briefly(t), s) })
 	verify(t, traffic, s)
 	log, err := s.Stop()
-	if succeeds(t, err); strings.Contains(log, "VPN") || strings.Contains(log, servicetest.Token) || !strings.Contains(log, "requests are failing") {
+	if must.Do(t, err); strings.Contains(log, "VPN") || strings.Contains(log, servicetest.Token) || !strings.Contains(log, "requests are failing") {
 		t.Errorf("the log is:\n%s", log)
 	}
 }
@@ -129,16 +123,16 @@ func TestRetrainingAndABackupFailNoRequest(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		failures := make(chan error)
 		go func() { failures <- traffic.Run(ctx, s) }()
-		succeeds(t, s.Call(ctx, "POST /v1/models", nil, nil))
-		succeeds(t, exec.Command("firsthop", "backup", backup, command[2], command[3]).Run())
+		must.Do(t, s.Call(ctx, "POST /v1/models", nil, nil))
+		must.Do(t, exec.Command("firsthop", "backup", backup, command[2], command[3]).Run())
 		eventually(t, func() error { return s.Call(ctx, "POST /v1/models/2/promote", nil, nil) })
 		stop()
-		succeeds(t, <-failures)
+		must.Do(t, <-failures)
 		verify(t, traffic, s)
 
 		restored := storetest.SQLite(t)
-		succeeds(t, exec.Command("firsthop", "restore", backup, "--data", restored.Folder, "--newer", cmp.Or(location.URL, location.Folder)).Run())
-		succeeds(t, serve(t, serveCommand(restored)...).Call(t.Context(), "POST /v1/rank", ticket.Filed{Title: "VPN drops"}, nil))
+		must.Do(t, exec.Command("firsthop", "restore", backup, "--data", restored.Folder, "--newer", cmp.Or(location.URL, location.Folder)).Run())
+		must.Do(t, serve(t, serveCommand(restored)...).Call(t.Context(), "POST /v1/rank", ticket.Filed{Title: "VPN drops"}, nil))
 	})
 }
 
@@ -147,8 +141,8 @@ func TestReplicasKeepCapsAndAssignOnce(t *testing.T) {
 	command, ctx := sampleDesk(t, storetest.Postgres(t)), t.Context()
 	replicas := []*servicetest.Service{serve(t, command...), serve(t, command...)}
 	newTraffic(t, replicas[0])
-	succeeds(t, replicas[0].Call(ctx, "POST /v1/rules", dispatch.Rule{Name: "all", Type: "storm", Pin: "capped"}, nil))
-	succeeds(t, replicas[1].Call(ctx, "PUT /v1/experts/capped", dispatch.Person{MaxOpen: 5}, nil))
+	must.Do(t, replicas[0].Call(ctx, "POST /v1/rules", dispatch.Rule{Name: "all", Type: "storm", Pin: "capped"}, nil))
+	must.Do(t, replicas[1].Call(ctx, "PUT /v1/experts/capped", dispatch.Person{MaxOpen: 5}, nil))
 	var answers [30][2]dispatch.Case
 	var filing sync.WaitGroup
 	for i := range answers {
@@ -163,13 +157,13 @@ func TestReplicasKeepCapsAndAssignOnce(t *testing.T) {
 	filing.Wait()
 	for i, pair := range answers {
 		var story servicetest.Story
-		succeeds(t, replicas[0].Call(ctx, fmt.Sprint("GET /v1/tickets/", i), nil, &story))
+		must.Do(t, replicas[0].Call(ctx, fmt.Sprint("GET /v1/tickets/", i), nil, &story))
 		if !reflect.DeepEqual(pair[0], pair[1]) || len(story.History) != 1 || len(story.Route) > 1 {
 			t.Errorf("ticket %d was decided twice: %+v", i, story)
 		}
 	}
 	var held desk.Tickets
-	if succeeds(t, replicas[1].Call(ctx, "GET /v1/tickets?status=open&expert=capped", nil, &held)); len(held.Tickets) != 5 {
+	if must.Do(t, replicas[1].Call(ctx, "GET /v1/tickets?status=open&expert=capped", nil, &held)); len(held.Tickets) != 5 {
 		t.Errorf("someone capped at 5 has %d tickets", len(held.Tickets))
 	}
 }
@@ -184,12 +178,12 @@ func TestReplicasRankAlikeAndEitherCanBeKilled(t *testing.T) {
 		if refusal, refused := errors.AsType[*servicetest.StatusError](traffic.Run(ctx, replicas...)); refused {
 			t.Fatal(refusal)
 		}
-		succeeds(t, traffic.Run(briefly(t), replicas[1-victim]))
+		must.Do(t, traffic.Run(briefly(t), replicas[1-victim]))
 		replicas[victim] = serve(t, command...)
 	}
-	succeeds(t, replicas[0].Call(ctx, "POST /v1/models", nil, nil))
+	must.Do(t, replicas[0].Call(ctx, "POST /v1/models", nil, nil))
 	eventually(t, func() error { return replicas[1].Call(ctx, "POST /v1/models/2/promote", nil, nil) })
-	succeeds(t, traffic.Run(briefly(t), replicas...))
+	must.Do(t, traffic.Run(briefly(t), replicas...))
 	verify(t, traffic, replicas[0])
 	var rankings [2]dispatch.Decision
 	for i, replica := range replicas {
@@ -200,7 +194,7 @@ func TestReplicasRankAlikeAndEitherCanBeKilled(t *testing.T) {
 			}
 			return errors.New("it has not caught up")
 		})
-		succeeds(t, replica.Call(ctx, "POST /v1/rank?top=0", ticket.Filed{Title: "VPN drops"}, &rankings[i]))
+		must.Do(t, replica.Call(ctx, "POST /v1/rank?top=0", ticket.Filed{Title: "VPN drops"}, &rankings[i]))
 	}
 	if rankings[0].Model != 2 || !reflect.DeepEqual(rankings[0].Experts, rankings[1].Experts) {
 		t.Errorf("the replicas rank\n%+v\n%+v", rankings[0], rankings[1])
