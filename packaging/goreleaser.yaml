@@ -34,7 +34,6 @@ nfpms:
     formats: [deb]
     file_name_template: "{{ .ConventionalFileName }}"
     maintainer: The firsthop maintainers <maintainers@users.noreply.firsthop.example>
-    license: Apache-2.0
     section: net
     description: |-
       sends help-desk tickets to the right expert on the first hop
