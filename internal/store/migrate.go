@@ -13,7 +13,7 @@ import (
 )
 
 // Version is the newest layout of the tables: the number of files in migrations.
-const Version = 3
+const Version = 1
 
 //go:embed migrations/*.sql
 var migrations embed.FS

@@ -18,21 +18,25 @@ CREATE TABLE documents (
 );
 
 CREATE TABLE tickets (
-    number {key},
-    id     TEXT NOT NULL UNIQUE,
-    place  BIGINT NOT NULL,
-    status TEXT NOT NULL,
-    stage  TEXT NOT NULL,
-    expert TEXT NOT NULL,
-    due    BIGINT,
-    ended  BIGINT,
-    body   TEXT NOT NULL
+    number   {key},
+    id       TEXT NOT NULL UNIQUE,
+    place    BIGINT NOT NULL,
+    status   TEXT NOT NULL,
+    stage    TEXT NOT NULL,
+    expert   TEXT NOT NULL,
+    due      BIGINT,
+    ended    BIGINT,
+    body     TEXT NOT NULL,
+    -- Whose pause stops its clocks: whoever has it or, if nobody does, whom it is meant for.
+    concerns TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX tickets_by_status ON tickets (status, number);
 CREATE INDEX tickets_by_stage ON tickets (stage, number);
 CREATE INDEX tickets_by_expert ON tickets (expert, status, number);
 CREATE INDEX tickets_by_due ON tickets (due) WHERE due IS NOT NULL;
 CREATE INDEX tickets_by_end ON tickets (ended) WHERE ended IS NOT NULL;
+-- Counts each expert's load without reading a ticket.
+CREATE INDEX tickets_by_load ON tickets (status, expert) WHERE status = 'open';
 
 {search}
 
@@ -90,3 +94,10 @@ CREATE TABLE actions (
 CREATE INDEX actions_by_place ON actions (place);
 CREATE INDEX actions_by_ticket ON actions (ticket);
 CREATE INDEX actions_pending ON actions (place) WHERE state = 'pending';
+
+-- Who is signed in to the console, by the hash of their cookie. A backup leaves them out.
+CREATE TABLE sessions (
+    hash    TEXT PRIMARY KEY,
+    expires BIGINT NOT NULL,
+    body    TEXT NOT NULL
+);
