@@ -34,10 +34,13 @@ func wholeLines(text []byte, last bool) (int, error) {
 	if last {
 		return len(text), nil
 	}
-	if bytes.IndexByte(text, '\n') < 0 { // which is many times faster to find out
-		return 0, nil
+	size := 0
+	for line := range bytes.Lines(text) { // where lines are long, this is many times faster than a search from the end
+		if line[len(line)-1] == '\n' {
+			size += len(line)
+		}
 	}
-	return bytes.LastIndexByte(text, '\n') + 1, nil
+	return size, nil
 }
 
 func blocks(source io.Reader, cut cutter) iter.Seq2[block, error] {

@@ -46,6 +46,7 @@ func (t *table) flatten(values []value) (flatBatch, error) {
 			}
 			rows = append(rows, flat{v.place, flattenRecord(record)})
 		}
+		root.Release()
 	}
 	return flatBatch{rows, pack(rows)}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -26,7 +27,8 @@ func parseJSON(v value) (jsontree.Value, error) {
 			return jsontree.Value{}, errors.New("broken JSON: more follows the end of the record")
 		}
 	}
-	root, err := jsontree.Index(string(v.text), jsontree.Limits{Depth: maxDepth, Nodes: maxTokens})
+	text := unsafe.String(unsafe.SliceData(v.text), len(v.text)) // a value's bytes are never changed or reused
+	root, err := jsontree.Index(text, jsontree.Limits{Depth: maxDepth, Nodes: maxTokens})
 	if errors.Is(err, jsontree.ErrTooDeep) {
 		return root, errTooDeep
 	} else if err != nil {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -25,6 +26,9 @@ type value struct {
 
 // holdsLines reports whether the first line is a whole JSON value, and another line follows.
 func holdsLines(c *content) bool {
+	if !breaksLine(io.LimitReader(c.text(), maxRecord+1)) { // which spares a document of one line from being gathered
+		return false
+	}
 	var first []byte
 	for values, err := range jsonLines(c) {
 		if err != nil {
@@ -40,6 +44,14 @@ func holdsLines(c *content) bool {
 		}
 	}
 	return false
+}
+
+func breaksLine(text io.Reader) bool {
+	for lines := bufio.NewReaderSize(text, 64<<10); ; {
+		if _, err := lines.ReadSlice('\n'); !errors.Is(err, bufio.ErrBufferFull) {
+			return err == nil
+		}
+	}
 }
 
 func jsonLines(c *content) iter.Seq2[[]value, error] {

@@ -23,7 +23,7 @@ func inOrder[Job, Result any](ctx context.Context, jobs iter.Seq2[Job, error], w
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 
-		pending := make(chan chan outcome, min(runtime.GOMAXPROCS(0), maxWorkers))
+		pending := make(chan chan outcome, min(3*runtime.GOMAXPROCS(0), maxWorkers)) // more than the cores, as jobs are uneven
 		running.Go(func() {
 			defer close(pending)
 			for job, err := range jobs {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,6 +32,7 @@ type tree struct {
 type node struct {
 	from, to int32 // in the text
 	next     int32 // the node after all that this one holds
+	first    byte  // of its text, which tells its kind
 	escaped  bool
 }
 
@@ -48,7 +50,8 @@ func Index(text string, limits Limits) (Value, error) {
 	if len(text) > math.MaxInt32 {
 		return Value{}, ErrTooFull
 	}
-	nodes, open := make([]node, 0, min(len(text)/16, 1<<16)+1), make([]int32, 0, 16)
+	t := trees.Get().(*tree)
+	nodes, open := t.nodes[:0], make([]int32, 0, 16)
 	backslash := -1 // the next one
 	for at := 0; at < len(text); {
 		from, escaped := at, false
@@ -76,11 +79,20 @@ func Index(text string, limits Limits) (Value, error) {
 				at++
 			}
 		}
-		if nodes = append(nodes, node{int32(from), int32(at), int32(len(nodes) + 1), escaped}); len(nodes) > limits.Nodes {
+		if nodes = append(nodes, node{int32(from), int32(at), int32(len(nodes) + 1), text[from], escaped}); len(nodes) > limits.Nodes {
 			return Value{}, ErrTooFull
 		}
 	}
-	return Value{&tree{text, nodes}, 0}, nil
+	t.text, t.nodes = text, nodes
+	return Value{t, 0}, nil
+}
+
+var trees = sync.Pool{New: func() any { return new(tree) }}
+
+// Release lets a later text reuse the index. No Value of this one may be used any more, but its strings may.
+func (v Value) Release() {
+	v.tree.text = ""
+	trees.Put(v.tree)
 }
 
 // find gives the text's length for a byte that does not come.

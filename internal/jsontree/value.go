@@ -28,7 +28,7 @@ func (v Value) first() byte {
 	if v.tree == nil {
 		return 'n'
 	}
-	return v.tree.text[v.tree.nodes[v.at].from]
+	return v.tree.nodes[v.at].first
 }
 
 // IsObject reports whether the value is an object.
@@ -95,9 +95,9 @@ func (v Value) member(key string) Value {
 	if !v.IsObject() {
 		return Value{}
 	}
-	nodes := v.tree.nodes
-	for at := v.at + 1; at < nodes[v.at].next; at = nodes[at+1].next {
-		if n := &nodes[at]; (n.escaped || int(n.to-n.from) == len(key)+len(`""`)) && (Value{v.tree, at}).Text() == key {
+	nodes, text := v.tree.nodes, v.tree.text
+	for at, end := v.at+1, nodes[v.at].next; at < end; at = nodes[at+1].next {
+		if n := &nodes[at]; n.escaped && unquote(text[n.from:n.to]) == key || !n.escaped && text[n.from+1:n.to-1] == key {
 			return Value{v.tree, at + 1}
 		}
 	}

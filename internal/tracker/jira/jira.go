@@ -56,7 +56,10 @@ func account(row *tracker.Row, user jsontree.Value) string {
 }
 
 func userID(user jsontree.Value) string {
-	return cmp.Or(user.Get("accountId").Text(), user.Get("key").Text(), tracker.Label(user))
+	if id := cmp.Or(user.Get("accountId").Text(), user.Get("key").Text()); id != "" {
+		return id
+	}
+	return tracker.Label(user)
 }
 
 func readChangelog(row *tracker.Row, histories []jsontree.Value) {
