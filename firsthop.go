@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/firsthop/firsthop/internal/learn"
@@ -72,7 +73,17 @@ func Train(ctx context.Context, history []ticket.Ticket, options Options) (*Mode
 func (m *Model) Ranker() string { return m.name }
 
 // Rank puts the experts in order for a ticket.
-func (m *Model) Rank(t ticket.Filed, request Request) Ranking { return m.ranker.Rank(t, request) }
+func (m *Model) Rank(t ticket.Filed, request Request) Ranking {
+	ranking := m.ranker.Rank(t, request)
+	// A file from elsewhere may hold weights that overflow, which no check at loading can rule out.
+	if math.IsNaN(ranking.Newcomer) || slices.ContainsFunc(ranking.Experts, func(c Candidate) bool { return math.IsNaN(c.Probability) }) {
+		ranking.Newcomer, ranking.Unfamiliar = 0, true
+		for i := range ranking.Experts {
+			ranking.Experts[i] = Candidate{Expert: ranking.Experts[i].Expert}
+		}
+	}
+	return ranking
+}
 
 // Experts lists everyone whom the model can name, the busiest first.
 func (m *Model) Experts() []Expert { return m.ranker.Experts() }
