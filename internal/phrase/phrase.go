@@ -4,7 +4,6 @@ package phrase
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -49,17 +48,6 @@ func Words(text string) []string {
 		words = append(words, word.Text)
 	}
 	return words
-}
-
-// Contains reports whether the words of phrase stand together in words.
-func Contains(words []string, phrase string) bool {
-	wanted := Words(phrase)
-	for i := 0; len(wanted) > 0 && i+len(wanted) <= len(words); i++ {
-		if slices.Equal(words[i:i+len(wanted)], wanted) {
-			return true
-		}
-	}
-	return false
 }
 
 func fold(word string) string {
