@@ -46,9 +46,9 @@ type server struct {
 	durations *prometheus.HistogramVec
 	// Signed requests are counted apart, as anyone can send one: strangers must not crowd out those with tokens.
 	serving, signed atomic.Int64
-	large chan struct{} // holds a place for each body past maxBody
-	limiters  sync.Map // by caller's name
-	outage    rate.Sometimes
+	large           chan struct{} // holds a place for each body past maxBody
+	limiters        sync.Map      // by caller's name
+	outage          rate.Sometimes
 }
 
 // Register adds the API's routes to a mux: /v1/, the health checks, /metrics and /openapi.json.
@@ -105,7 +105,7 @@ func route[In, Out any](s *server, e endpoint, handle func(context.Context, desk
 	method, path, _ := strings.Cut(e.pattern, " ")
 	op := huma.Operation{
 		Method: method, Path: path, Summary: e.summary, OperationID: huma.GenerateOperationID(method, path, new(Out)),
-		DefaultStatus: e.status, MaxBodyBytes: max(e.maxBody, maxBody), BodyReadTimeout: 15 * time.Second,
+		DefaultStatus: e.status, MaxBodyBytes: max(e.maxBody, maxBody) + 1, BodyReadTimeout: 15 * time.Second, // huma refuses a body that reaches its limit
 		Metadata: map[string]any{"right": e.right},
 	}
 	if e.right != nil {

@@ -51,3 +51,27 @@ func TestAListForTextIsRefusedByItsLine(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRefusalsNameTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"fields:\n\ta: b":                    "not tabs",
+		"```yaml\ncount: 1\n```":             "``` lines",
+		"count:\u00a01\nnames: [a]":          "no-break spaces",
+		"count: 1\ncount: 2":                 `[2:1] the key "count" is repeated`,
+		"count: 1.5":                         "a whole number",
+		"fields: &a {<<: *a}":                "more than 32 deep",
+		"names: " + strings.Repeat("[", 1e5): "max depth",
+	} {
+		if err := config.Decode(strings.NewReader(text), &sheet{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestAMergedKeyGivesWayToAnOwn(t *testing.T) {
+	var got map[string]sheet
+	err := config.Decode(strings.NewReader("a: &a {count: 1, names: [x]}\nb: {<<: *a, count: 010}"), &got)
+	if err != nil || !reflect.DeepEqual(got["b"], sheet{Names: []string{"x"}, Count: 10}) {
+		t.Errorf("read %+v, %v", got, err)
+	}
+}

@@ -44,13 +44,23 @@ func Decode(file io.Reader, v any) error {
 	}
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
-		return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return errors.New(strings.TrimPrefix(err.Error(), "yaml: ") + likelyCause(text))
 	case !second.IsZero() && !isNull(second.Content[0]):
 		return errors.New("it holds a second document after ---")
 	case first.IsZero() || isNull(first.Content[0]):
 		return errEmpty
 	}
 	return new(filler).fill(first.Content[0], reflect.ValueOf(v).Elem())
+}
+
+// likelyCause names what pasting brings into a file, and the parser's own words leave unclear.
+func likelyCause(text []byte) string {
+	for _, slip := range [][2]string{{"```", "take out the ``` lines"}, {"\n\t", "indent with spaces, not tabs"}, {"\u00a0", "replace the no-break spaces"}} {
+		if bytes.Contains(text, []byte(slip[0])) {
+			return "; " + slip[1]
+		}
+	}
+	return ""
 }
 
 // Encode writes v as YAML that [Decode] reads.

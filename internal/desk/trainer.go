@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -205,6 +206,7 @@ func (d *Desk) trainLeased(ctx context.Context, claimed trainer, progress learn.
 	failure := run.run(running)
 	// Training takes several times the model's memory, which an idle process would keep for minutes.
 	run.incumbent, run.unseen = nil, nil
+	runtime.GC() // pooled scratch space outlives one collection
 	debug.FreeOSMemory()
 	cancel()
 	beating.Wait()

@@ -95,6 +95,8 @@ func (p Policy) With(changes map[string]any) (changed Policy, err error) {
 	}
 	if err := convert(all, &changed); errors.Is(err, ErrInvalid) {
 		return changed, err
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return changed, invalid("the dispatch policy: %s takes no %s", wrong.Field, wrong.Value)
 	} else if err != nil {
 		return changed, invalid("the dispatch policy: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}

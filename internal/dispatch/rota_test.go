@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 // calendar wraps lines in an event. An empty line starts the next event.
@@ -89,4 +90,19 @@ func FuzzRota(f *testing.F) {
 			t.Error("a rota made its own team unavailable")
 		}
 	})
+}
+
+// A COUNT makes a rule be followed from its first day, so the same rule without one must agree.
+func TestAnOldRuleIsFollowedFromNearThePresent(t *testing.T) {
+	for _, rule := range []string{"FREQ=HOURLY;INTERVAL=31", "FREQ=DAILY;INTERVAL=3;BYDAY=MO,TU,SU", "FREQ=WEEKLY;INTERVAL=3;WKST=SU;BYDAY=SU,FR"} {
+		var setups []*dispatch.Setup
+		for _, count := range []string{"", ";COUNT=10000"} {
+			setups = append(setups, must.Get(withRota(calendar("DTSTART:20190303T023000", "DURATION:PT9H", "RRULE:"+rule+count, "SUMMARY:bo"), noon)))
+		}
+		for hour := range 24 * dispatch.RotaDays {
+			if at := noon.Add(time.Duration(hour) * time.Hour); setups[0].Away("ana", at) != setups[1].Away("ana", at) {
+				t.Fatalf("%s differs at %v", rule, at)
+			}
+		}
+	}
 }

@@ -111,8 +111,8 @@ func (g *grid) sift(batch []row) ([]row, error) {
 		case filled == 1 && g.survey.IsID(first) && countFilled(g.header.cells) > 1:
 			r.skip = skipFooter
 		case len(r.cells) > width && countFilled(r.cells[width:]) > 0 && g.unit == "line":
-			return nil, fmt.Errorf("line %d has %d cells, but the header on line %d has %d: a cell with %q in it needs quotes",
-				r.place, len(r.cells), g.header.place, width, g.file.Separator)
+			return nil, fmt.Errorf("line %d has %d cells, but the header on line %d has %d: a cell with %q in it needs quotes, and the header must be within the first %d rows and 1 MB",
+				r.place, len(r.cells), g.header.place, width, g.file.Separator, headerRows)
 		}
 		r.short = len(r.cells) < width && g.unit == "line"
 		r.cells = r.cells[:min(len(r.cells), width)]

@@ -21,6 +21,8 @@ import (
 // An upload has at most maxFiles, of maxUpload bytes together.
 const maxFiles, maxUpload = 200, 4 << 30
 
+var errUploadSize = problemError{http.StatusRequestEntityTooLarge, "An upload has at most 200 files, of 4 GB together. Pack them with gzip, or import them in turns."}
+
 // upload is a set of files, and one reading of them. A correction makes a new one.
 type upload struct {
 	ID     string
@@ -50,6 +52,8 @@ func (u *upload) path(i int) string { return filepath.Join(u.folder, strconv.Ito
 func (v *visit) receiveUpload() (err error) {
 	if v.setup.state().job.Running {
 		return errBusy
+	} else if v.r.ContentLength > maxUpload {
+		return errUploadSize
 	}
 	u := &upload{ID: rand.Text(), Options: v.exportOptions()} // all guesses, as there is no form
 	if u.folder, err = os.MkdirTemp("", "firsthop-upload"); err != nil {
@@ -79,7 +83,7 @@ func (u *upload) receive(r *http.Request) error {
 	_, onDisk := errors.AsType[*fs.PathError](err)
 	switch {
 	case tooLong || len(u.Names) > maxFiles:
-		return problemError{http.StatusRequestEntityTooLarge, "An upload has at most 200 files, of 4 GB together. Pack them with gzip, or import them in turns."}
+		return errUploadSize
 	case onDisk:
 		return err
 	case err != io.EOF: //nolint:errorlint // a wrapped one means that the body was cut short
