@@ -69,7 +69,7 @@ func trainingTrials() []commandTrial {
 		{bounds: cut("fields of a ticket", 100_000), call: train, input: repeated(resolved+`"fields": {`, `"f#": "a", `, `"g": "a"}}`)},
 		{bounds: cut("hops of a ticket", 2000), call: train, input: repeated(resolved+`"route": [`, `{"expert": "e#", "note": "not mine"}, `, `{"expert": "ana"}]}`)},
 		{bounds: slow(cut("terms of a history", 3_200_000)), call: train, input: manyTerms, megabytes: 4096, seconds: 300},
-		{bounds: slow(exactly("dimensions of a .vec file", 4096, "dimensions")), call: network + "--extend input", input: repeated("vpn", " 0.#", "\n")},
+		{bounds: slow(exactly("dimensions of a .vec file", 4096, "dimensions")), call: network + "--vectors word2vec --extend input", input: repeated("vpn", " 0.#", "\n")},
 		{bounds: exactly("experts of a sample", 100_000, "experts"), call: "sample --tickets 10 --experts N"},
 		{bounds: slow(cut("all of a network's sizes at once", 1000)), megabytes: 4096, seconds: 300, call: network +
 			"--param n=N --param m=N --param d=512 --param filters=128 --param width=16 --param k=16 --param hidden=1024 --param negatives=255"},

@@ -105,7 +105,7 @@ func route[In, Out any](s *server, e endpoint, handle func(context.Context, desk
 	method, path, _ := strings.Cut(e.pattern, " ")
 	op := huma.Operation{
 		Method: method, Path: path, Summary: e.summary, OperationID: huma.GenerateOperationID(method, path, new(Out)),
-		DefaultStatus: e.status, MaxBodyBytes: max(e.maxBody, maxBody) + 1, BodyReadTimeout: 15 * time.Second, // huma refuses a body that reaches its limit
+		DefaultStatus: e.status, MaxBodyBytes: max(e.maxBody, maxBody), BodyReadTimeout: 15 * time.Second,
 		Metadata: map[string]any{"right": e.right},
 	}
 	if e.right != nil {
