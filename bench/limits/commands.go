@@ -69,10 +69,10 @@ func trainingTrials() []commandTrial {
 		{bounds: cut("fields of a ticket", 100_000), call: train, input: repeated(resolved+`"fields": {`, `"f#": "a", `, `"g": "a"}}`)},
 		{bounds: cut("hops of a ticket", 2000), call: train, input: repeated(resolved+`"route": [`, `{"expert": "e#", "note": "not mine"}, `, `{"expert": "ana"}]}`)},
 		{bounds: slow(cut("terms of a history", 3_200_000)), call: train, input: manyTerms, megabytes: 4096, seconds: 300},
-		{bounds: slow(exactly("dimensions of a .vec file", 4096, "dimensions")), call: network + "--vectors word2vec --extend input", input: repeated("vpn", " 0.#", "\n")},
+		{bounds: slow(exactly("dimensions of a .vec file", 4096, "from 1 to 4096")), call: network + "--vectors word2vec --extend input", input: repeated("vpn", " 0.#", "\n")},
 		{bounds: exactly("experts of a sample", 100_000, "experts"), call: "sample --tickets 10 --experts N"},
-		{bounds: slow(cut("all of a network's sizes at once", 1000)), megabytes: 4096, seconds: 300, call: network +
-			"--param n=N --param m=N --param d=512 --param filters=128 --param width=16 --param k=16 --param hidden=1024 --param negatives=255"},
+		{bounds: slow(bounds{name: "hidden units of the widest network", inside: 8, past: 1024, refusal: "million weights"}), megabytes: 4096, seconds: 300, call: network +
+			"--param n=1000 --param m=1000 --param d=512 --param filters=128 --param width=16 --param k=16 --param hidden=N --param negatives=255"},
 	}
 	for _, param := range []bounds{{name: "n", inside: 1000}, {name: "m", inside: 1000}, {name: "d", inside: 512}, {name: "filters", inside: 128},
 		{name: "width", inside: 16}, {name: "k", inside: 16}, {name: "hidden", inside: 1024}, {name: "negatives", inside: 255}} {

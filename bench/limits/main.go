@@ -141,7 +141,7 @@ func (r *runner) command(ctx context.Context, trial commandTrial, n int) (string
 	}
 	state := cmd.ProcessState
 	outcome := fmt.Sprintf("%6.2f s %5d MB", (state.UserTime() + state.SystemTime()).Seconds(), state.SysUsage().(*syscall.Rusage).Maxrss>>10)
-	if _, message, clear := strings.Cut(said.String(), "firsthop: "); err != nil && clear && !strings.Contains(said.String(), "goroutine ") {
+	if _, message, named := strings.Cut(said.String(), "firsthop: "); err != nil && named && !strings.Contains(said.String(), "goroutine ") {
 		return outcome, fmt.Errorf("%w: %.300s", errRefused, message)
 	} else if err != nil {
 		return outcome, fmt.Errorf("%w: %.300s", err, &said)

@@ -1,16 +1,17 @@
 package alert
 
 import (
-	"encoding/json"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/ticket"
-	"github.com/tidwall/gjson"
 )
 
 // maxDescribed different alerts of a group are described in its ticket.

@@ -22,7 +22,7 @@ console: {oidc: {issuer: "https://a.test", client_id: a, client_secret: {env: A}
 connections:
   jira: &a {url: "https://a.test", user: a, token: {file: a}, projects: [A], statuses: {a: open}, assign: yes}
   b: {<<: [*a], kind: jira, prefix: b}`)
-	f.Fuzz(func(t *testing.T, text string) {
+	f.Fuzz(func(_ *testing.T, text string) {
 		if c := config.Default(); config.Decode(strings.NewReader(text), &c) == nil && c.Check() == nil {
 			must.Get(dispatch.DefaultPolicy().With(c.Dispatch))
 		}

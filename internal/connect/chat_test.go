@@ -1,7 +1,6 @@
 package connect_test
 
 import (
-	"time"
 	"fmt"
 	"io"
 	"net/http"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -17,9 +17,9 @@ import (
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/secret"
+	"github.com/firsthop/firsthop/internal/store"
 	"github.com/firsthop/firsthop/internal/store/storetest"
 	"github.com/firsthop/firsthop/ticket"
-	"github.com/firsthop/firsthop/internal/store"
 )
 
 func TestWhoIsToldOfWhat(t *testing.T) {

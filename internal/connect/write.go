@@ -164,4 +164,3 @@ func (f *feed) find(ctx context.Context, id, expert string) (account string, err
 	}
 	return account, err
 }
-

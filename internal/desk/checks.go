@@ -11,8 +11,8 @@ import (
 
 // These bound a ticket that is edited or passed on again and again.
 const (
-	maxFieldBytes = 1 << 20
-	maxRoute      = 1000
+	maxFieldBytes     = 1 << 20
+	maxRoute          = 1000
 	maxNote, maxNotes = 64 << 10, 1 << 20
 )
 

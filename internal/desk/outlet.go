@@ -1,12 +1,12 @@
 package desk
 
 import (
-	"time"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/firsthop/firsthop/internal/store"
 )

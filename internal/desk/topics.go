@@ -1,7 +1,6 @@
 package desk
 
 import (
-	"weak"
 	"cmp"
 	"context"
 	"maps"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/learn/text"

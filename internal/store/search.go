@@ -1,18 +1,19 @@
 package store
 
 import (
-	"database/sql"
-	"errors"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
+	"encoding/json"
+
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/phrase"
 	"github.com/firsthop/firsthop/ticket"
-	"encoding/json"
 )
 
 const (

@@ -111,7 +111,7 @@ func (s *State) Damaged(edits []byte) (data []byte, damage []string) {
 		p := s.parts[path][int(edits[2])%len(s.parts[path])]
 		defer p.set(p.value)
 		p.set(changed(p.value, int(edits[3]), int(edits[4])))
-		damage = append(damage, fmt.Sprint(path, edits[2:5]))
+		damage = append(damage, fmt.Sprintf("%s%d", path, edits[2:5]))
 	}
 	return pack(s.root), damage
 }
