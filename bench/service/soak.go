@@ -79,16 +79,22 @@ func watch(ctx context.Context, mix *mix, config string, length time.Duration) (
 	if err != nil {
 		return last, err
 	}
+	var goroutines []float64
 	stop, err := mix.start(ctx, s)
 	for began := time.Now(); time.Since(began) < length && err == nil; {
 		var peak float64
 		var models desk.Models
 		s.Client.CloseIdleConnections()
 		last, peak, err = sampleRound(ctx, s)
+		goroutines = append(goroutines, last.goroutines)
 		if err = cmp.Or(err, s.Call(ctx, "GET /v1/models", nil, &models)); err == nil {
 			fmt.Printf("%6.0f %8d %9d %7d %7d %7.1f MB %6.0f MB %6.0f MB %11.0f %11.0f\n", time.Since(began).Minutes(), mix.stored.Load(), mix.sent.Load(), mix.failed.Load(),
 				models.Models[0].ID, last.heap, last.resident, peak, last.goroutines, last.files)
 		}
+	}
+	// Requests in flight add a dozen or so, and a busy machine may have some at every sample of a round.
+	for _, count := range goroutines[max(0, len(goroutines)-3):] {
+		last.goroutines = min(last.goroutines, count)
 	}
 	stop()
 	log, errStop := s.Stop()
