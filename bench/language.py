@@ -120,8 +120,12 @@ def encode(texts: list[str], encoder: str) -> Figures:
         with ThreadPoolExecutor(CORES // threads) as pool:
             return seconds(lambda: list(pool.map(lambda feed: session.run(None, feed), inputs)))
 
-    theirs, ours = min(peer(1, 1), peer(CORES, 8)), probe(texts, "encode", encoder)["seconds"]
-    return {"texts": len(texts), "pieces": sum(map(len, rows)), "firsthop_s": ours, "onnxruntime_s": theirs, "ratio": theirs / ours}
+    theirs = min(peer(1, 1), peer(CORES, 8))
+    figures: Figures = {"texts": len(texts), "pieces": sum(map(len, rows)), "onnxruntime_s": theirs}
+    for arithmetic, check in (("floats", "encode-floats"), ("16_bits", "encode")):
+        ours = probe(texts, check, encoder)["seconds"]
+        figures[arithmetic] = {"seconds": ours, "ratio": theirs / ours}
+    return figures
 
 
 def neighbour_agreement(lines: list[list[str]], resolvers: list[str], vectors: dict[str, np.ndarray]) -> float:
