@@ -64,6 +64,24 @@ func (s *spool) Write(p []byte) (n int, err error) {
 	return s.rest.Write(p)
 }
 
+// Kept is a stream that waits to be read, on disk and under no name.
+type Kept struct{ spool spool }
+
+// Keep takes in a whole stream. The caller closes the result, even after an error.
+func Keep(stream io.Reader) (*Kept, error) {
+	k := &Kept{spool{err: io.EOF}}
+	_, err := io.Copy(&k.spool, stream)
+	return k, err
+}
+
+// Source reads it from its start. After Close, that fails with [os.ErrClosed].
+func (k *Kept) Source(name string) Source {
+	return Source{Name: name, Reader: io.NewSectionReader(&k.spool, 0, k.spool.size)}
+}
+
+// Close frees its room.
+func (k *Kept) Close() { k.spool.close() }
+
 func (s *spool) close() {
 	if s.rest != nil {
 		_ = s.rest.Close()

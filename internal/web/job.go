@@ -98,7 +98,8 @@ func (v *visit) startImport(u *upload) error {
 		}
 		return v.setup.edit(func(now *setupState) error {
 			now.job.Imported, now.upload = counts, nil
-			return u.remove()
+			u.remove()
+			return nil
 		})
 	}}
 	training := phase{"Training", func(ctx context.Context, progress learn.Progress) error {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -78,6 +79,9 @@ func TestUploadsAreNotLeftBehind(t *testing.T) {
 		"Origin", c.url, "Content-Type", "multipart/form-data; boundary=edge").has(t, http.StatusUnprocessableEntity, "cut short")
 	c.sendFile("/setup/upload", "files", "Foo,Bar\nVPN drops,ana\n").has(t, http.StatusOK, "“Columns” on this page", `value="=Foo"`)
 	page := c.sendFile("/setup/upload", "files", "Title,Assignee,Status\nVPN drops,ana,Closed\n")
+	if named := must.Get(filepath.Glob(folder + "/*")); len(named) > 0 && runtime.GOOS != "windows" {
+		t.Errorf("a kill would leave %q behind", named)
+	}
 	c.post("/setup/columns", "upload", "another", "import", "1").has(t, http.StatusConflict, "replaced")
 	id := regexp.MustCompile(`name="upload" value="(\w+)"`).FindStringSubmatch(page.text)[1]
 	page = c.post("/setup/columns", "upload", id, "import", "1")

@@ -53,7 +53,8 @@ func (s *setup) hold(u *upload) error {
 		if u != nil {
 			time.AfterFunc(uploadKeep, func() { s.drop(u) })
 		}
-		return before.remove()
+		before.remove()
+		return nil
 	})
 }
 
@@ -67,7 +68,8 @@ func (s *setup) drop(u *upload) {
 			return nil
 		}
 		now.upload = nil
-		return u.remove()
+		u.remove()
+		return nil
 	})
 }
 

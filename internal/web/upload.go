@@ -9,8 +9,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/firsthop/firsthop/internal/export"
@@ -25,9 +23,9 @@ var errUploadSize = problemError{http.StatusRequestEntityTooLarge, "An upload ha
 
 // upload is a set of files, and one reading of them. A correction makes a new one.
 type upload struct {
-	ID     string
-	folder string
-	// Names are the files' own, which are only ever shown. On disk they go by their numbers.
+	ID   string
+	kept []*export.Kept
+	// Names are the files' own, which are only ever shown.
 	Names   []string
 	Options export.Options
 	// Account is nil if they could not be read, and Problem then says why.
@@ -40,14 +38,11 @@ type upload struct {
 
 func (u *upload) is(id string) bool { return u != nil && u.ID == id }
 
-func (u *upload) remove() error {
-	if u == nil {
-		return nil
+func (u *upload) remove() {
+	for i := 0; u != nil && i < len(u.kept); i++ {
+		u.kept[i].Close()
 	}
-	return os.RemoveAll(u.folder)
 }
-
-func (u *upload) path(i int) string { return filepath.Join(u.folder, strconv.Itoa(i)) }
 
 func (v *visit) receiveUpload() (err error) {
 	if v.setup.state().job.Running {
@@ -56,16 +51,14 @@ func (v *visit) receiveUpload() (err error) {
 		return errUploadSize
 	}
 	u := &upload{ID: rand.Text(), Options: v.exportOptions()} // all guesses, as there is no form
-	if u.folder, err = os.MkdirTemp("", "firsthop-upload"); err != nil {
-		return err
-	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxUpload)
 	if err = u.receive(v.r); err == nil {
 		u.inspect(v.ctx)
 		err = v.setup.hold(u)
 	}
 	if err != nil {
-		return errors.Join(err, u.remove())
+		u.remove()
+		return err
 	}
 	return v.redirect("/setup")
 }
@@ -75,8 +68,9 @@ func (u *upload) receive(r *http.Request) error {
 	for err == nil && len(u.Names) <= maxFiles {
 		var part *multipart.Part
 		if part, err = parts.NextPart(); err == nil && part.FileName() != "" {
-			err = save(u.path(len(u.Names)), part)
-			u.Names = append(u.Names, output.Excerpt(part.FileName(), 120))
+			var kept *export.Kept
+			kept, err = export.Keep(part)
+			u.kept, u.Names = append(u.kept, kept), append(u.Names, output.Excerpt(part.FileName(), 120))
 		}
 	}
 	_, tooLong := errors.AsType[*http.MaxBytesError](err)
@@ -94,26 +88,16 @@ func (u *upload) receive(r *http.Request) error {
 	return nil
 }
 
-func save(path string, content io.Reader) error {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(file, content)
-	return errors.Join(err, file.Close())
-}
-
 func (u *upload) stream(ctx context.Context, use func([]ticket.Ticket)) (*export.Account, error) {
 	sources := make([]export.Source, len(u.Names))
 	for i, name := range u.Names {
-		file, err := os.Open(u.path(i))
-		if err != nil {
-			return nil, errUploadGone
-		}
-		defer file.Close()
-		sources[i] = export.Source{Name: name, Reader: file}
+		sources[i] = u.kept[i].Source(name)
 	}
-	return export.Stream(ctx, sources, u.Options, func(batch []ticket.Ticket) error { use(batch); return nil })
+	account, err := export.Stream(ctx, sources, u.Options, func(batch []ticket.Ticket) error { use(batch); return nil })
+	if errors.Is(err, os.ErrClosed) {
+		return nil, errUploadGone
+	}
+	return account, err
 }
 
 var errUploadGone = problemError{http.StatusConflict, "That upload has been replaced or has expired. Reload the page, and upload the files again."}
