@@ -39,6 +39,7 @@ type Connection struct {
 	Table       string                   `json:"table"`
 	Filter      string                   `json:"filter"`
 	SkipHistory bool                     `json:"skip_history"`
+	Restricted  bool                     `json:"restricted"`
 	Expert      tracker.Kind             `json:"expert"`
 	Statuses    map[string]ticket.Status `json:"statuses"`
 	Columns     map[string]string        `json:"columns"`
@@ -61,8 +62,8 @@ func kinds() map[string][2]string {
 	const anyTracker, anyChat = " allow_http statuses inbox prefix every assign note", " allow_http teams suggestions"
 	return map[string][2]string{
 		"servicenow":   {"url token", "user client_id table filter skip_history expert columns" + anyTracker},
-		"jira":         {"url user token projects", "site filter secret" + anyTracker},
-		"jira-dc":      {"url token projects", "user filter secret" + anyTracker},
+		"jira":         {"url user token projects", "site filter restricted secret" + anyTracker},
+		"jira-dc":      {"url token projects", "user filter restricted secret" + anyTracker},
 		"github":       {"url token repository", "secret" + anyTracker},
 		"alertmanager": {},
 		"grafana":      {"", "secret timestamp_header"},

@@ -57,7 +57,7 @@ func NewClient(c config.Connection) (tracker.Client, error) {
 	case "github":
 		return &github.Client{API: api, Mapping: mapping, Repository: c.Repository}, err
 	}
-	return &jira.Client{API: api, Mapping: mapping, Cloud: c.Kind == "jira", Projects: c.Projects, Filter: c.Filter, Site: c.Site}, err
+	return &jira.Client{API: api, Mapping: mapping, Cloud: c.Kind == "jira", Projects: c.Projects, Filter: c.Filter, Restricted: c.Restricted, Site: c.Site}, err
 }
 
 // theirs is the tracker's id for a ticket.

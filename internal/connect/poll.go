@@ -87,7 +87,7 @@ func (f *feed) catchUp(ctx context.Context, urgent bool) error {
 // resume reads how far the tracker has been read. Where the settings now name other tickets, that is nowhere.
 func (f *feed) resume(ctx context.Context) (*store.Sync, error) {
 	state, err := f.hub.Desk.Connection(ctx, f.caller(), f.name)
-	sum := sha256.Sum256(fmt.Appendln(nil, f.Kind, f.URL, f.Projects, f.Repository, f.Table, f.Filter, f.Expert, f.Prefix, f.SkipHistory))
+	sum := sha256.Sum256(fmt.Appendln(nil, f.Kind, f.URL, f.Projects, f.Repository, f.Table, f.Filter, f.Expert, f.Prefix, f.SkipHistory, f.Restricted))
 	if scope := fmt.Sprintf("%x", sum[:8]); err == nil && state.Sync.Scope != scope {
 		state.Sync = store.Sync{Version: state.Sync.Version, Scope: scope}
 		state.Sync.Mark, err = f.client.Now(ctx)

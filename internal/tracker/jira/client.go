@@ -26,6 +26,8 @@ type Client struct {
 	Projects []string
 	// Filter is JQL that narrows the projects' issues.
 	Filter string
+	// Restricted takes issues with a security level too, and comments for a group or role.
+	Restricted bool
 	// Site is where people open issues, if not at the API's address.
 	Site string
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ import (
 )
 
 // wanted must be named, as Cloud's search gives only ids by default.
-const wanted = "summary,description,issuetype,priority,components,project,status,resolution,resolutiondate,assignee,reporter,creator,created,updated,comment"
+const wanted = "summary,description,issuetype,priority,components,project,status,resolution,resolutiondate,assignee,reporter,creator,created,updated,comment,security"
 
 // cutChangelog is where Cloud ends the changelog in an issue or a search.
 const cutChangelog = 40
@@ -74,7 +75,7 @@ func (c *Client) List(ctx context.Context, q tracker.Query) (page tracker.Page, 
 		next = cursor{Filed: filed}
 	}
 	for _, record := range records {
-		if q.Has(record.Get("key").Text(), dates.Lenient(record.Get("fields.updated").Text())) {
+		if c.withheld(record.Get("fields.security")) || q.Has(record.Get("key").Text(), dates.Lenient(record.Get("fields.updated").Text())) {
 			continue
 		}
 		issue, err := c.complete(ctx, record)
@@ -105,8 +106,15 @@ func (c *Client) Read(ctx context.Context, id string) (*tracker.Issue, error) {
 	}
 	if record.Get("key").Text() != id {
 		return nil, &remote.Error{Status: http.StatusGone, Detail: "the issue was moved to another project"}
+	} else if c.withheld(record.Get("fields.security")) {
+		return nil, &remote.Error{Status: http.StatusGone, Detail: "the issue was given a security level"}
 	}
 	return c.complete(ctx, record)
+}
+
+// withheld takes what limits the readers of an issue or a comment. firsthop's viewers may not be among them.
+func (c *Client) withheld(restriction jsontree.Value) bool {
+	return restriction.IsObject() && !c.Restricted
 }
 
 // complete fetches what Jira has cut from an issue's comments and changelog.
@@ -126,6 +134,7 @@ func (c *Client) complete(ctx context.Context, record jsontree.Value) (*tracker.
 	if err != nil {
 		return nil, err
 	}
+	comments = slices.DeleteFunc(comments, func(comment jsontree.Value) bool { return c.withheld(comment.Get("visibility")) })
 	row := rowWith(record, comments, histories, true)
 	if err := c.nameParties(ctx, &row); err != nil {
 		return nil, err

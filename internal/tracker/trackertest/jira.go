@@ -175,10 +175,20 @@ func (s *Server) jiraText(text string) any {
 	return object{"type": "doc", "version": 1, "content": []object{{"type": "paragraph", "content": []object{{"type": "text", "text": text}}}}}
 }
 
+// Restricted, at the start of a title or a comment, has Jira keep that issue or comment for a few readers.
+const Restricted = "Restricted:"
+
+func jiraRestriction(text string) any {
+	if !strings.HasPrefix(text, Restricted) {
+		return nil
+	}
+	return object{"name": "Staff", "type": "role", "value": "Staff"}
+}
+
 func (s *Server) jiraComments(i *issue) []object {
 	comments := []object{}
 	for _, e := range i.entries(commented) {
-		comments = append(comments, object{"author": s.jiraUser(e.by), "created": jiraTime(e.at), "body": s.jiraText(e.text)})
+		comments = append(comments, object{"author": s.jiraUser(e.by), "created": jiraTime(e.at), "body": s.jiraText(e.text), "visibility": jiraRestriction(e.text)})
 	}
 	return comments
 }
@@ -207,6 +217,7 @@ func (s *Server) jiraIssue(r *http.Request, i *issue, cut bool) object {
 		"summary": i.Title, "description": s.jiraText(i.Description), "issuetype": object{"name": i.Type}, "project": object{"key": "OPS", "name": "Operations"},
 		"assignee": s.jiraUser(i.holder), "reporter": s.jiraUser(i.Reporter), "created": jiraTime(i.Created), "updated": jiraTime(i.updated),
 		"status": object{"name": "Eingang", "statusCategory": object{"key": "new"}}, "comment": object{"comments": window(comments, 0, 20), "total": len(comments)},
+		"security": jiraRestriction(i.Title),
 	}
 	if i.Status != ticket.Open {
 		all["status"], all["resolutiondate"] = object{"name": "Abgenommen", "statusCategory": object{"key": "done"}}, jiraTime(i.Resolved)
