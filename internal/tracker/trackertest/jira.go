@@ -175,7 +175,7 @@ func (s *Server) jiraText(text string) any {
 	return object{"type": "doc", "version": 1, "content": []object{{"type": "paragraph", "content": []object{{"type": "text", "text": text}}}}}
 }
 
-// Restricted, at the start of a title or a comment, has Jira keep that issue or comment for a few readers.
+// Restricted starts a title or a comment to have Jira keep that issue or comment for a few readers.
 const Restricted = "Restricted:"
 
 func jiraRestriction(text string) any {
