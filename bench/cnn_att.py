@@ -13,7 +13,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from peers import rankings, resolved, text
+from peer_text import text
+from peers import rankings, resolved
 from protocol import Ranking, Ticket
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd

@@ -93,7 +93,8 @@ class Groups:
             ours = self._ours(row, "train", self.input.history(), "--model", model, "--ranker", ranker)
             if ranker in linear and self.patience:
                 self._peer(row, "scikit-learn", ours, self.input.peer_training(ranker, self.scratch / "peer.bin"))
-            self._ours(f"`rank` with `{ranker}`, 200 tickets", "rank", self.input.questions(200), "--model", model, "--format=jsonl", lines=200)
+            tickets = self.input.questions(200)
+            self._ours(f"`rank` with `{ranker}`, 200 tickets", "rank", tickets, "--model", model, "--format=jsonl", lines=200)
 
     def service(self, database: str | None = None, briefly: bool = False) -> None:
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:

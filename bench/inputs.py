@@ -38,7 +38,8 @@ class Input:
         return self.folder / f"{self.source.name.split('.')[0]}-{self.shape}-{self.tickets}.{ending}"
 
     def inflated(self, ending: str, first: int, count: int) -> Path:
-        return printed(self.path(ending), script("inflate.py", self.source, f"--shape={self.shape}", f"--first={first}", f"--tickets={count}"))
+        command = script("inflate.py", self.source, f"--shape={self.shape}", f"--first={first}", f"--tickets={count}")
+        return printed(self.path(ending), command)
 
     def history(self) -> Path:
         return self.inflated("jsonl", 0, self.tickets)
@@ -60,6 +61,7 @@ class Input:
         if not model.exists():
             subprocess.run(self.peer_training(peer, draft) + ["-epoch", "1"], check=True)
             draft.rename(model)
+            draft.with_suffix(".vec").unlink(missing_ok=True)
         return model
 
     def peer_training(self, peer: str, model: Path) -> Command:

@@ -14,17 +14,19 @@ from typing import Any
 import peers
 from protocol import Ticket
 
+Model = tuple[Any, Any]  # the vectorizer and the classifier
+
 
 def read(path: Path) -> list[Ticket]:
     with path.open("rb") as lines:
         return [json.loads(line) for line in lines]
 
 
-def answers(model: Any, tickets: list[Ticket], top: int) -> list[dict[str, Any]]:
-    return [{"experts": [{"expert": name, "probability": p} for name, p in best]} for best in peers.rank_svm(model[0], model[1], tickets, top)]
+def answers(model: Model, tickets: list[Ticket], top: int) -> list[dict[str, Any]]:
+    return [{"experts": [{"expert": name, "probability": p} for name, p in best]} for best in peers.rank_svm(*model, tickets, top)]
 
 
-def serve(model: Any, address: str) -> None:
+def serve(model: Model, address: str) -> None:
     import uvicorn  # the other verbs do not wait for these
     from fastapi import FastAPI
 

@@ -59,7 +59,7 @@ func (t *trial) upload(ctx context.Context) error {
 		_, err := page(ctx, t.Service, "POST /setup/upload", form.FormDataContentType(), &body)
 		return err
 	})
-	figure.Print(fmt.Sprintf("Console: uploading %d tickets", len(t.tickets)), figure.Time(times[0]))
+	figure.Print("Console: uploading the new tickets", figure.Time(times[0]))
 	return err
 }
 
