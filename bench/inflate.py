@@ -19,11 +19,11 @@ from protocol import Ticket
 
 EXPERTS, TYPES, LONG = 582, 95, 50_000
 SHAPES = {
-    "plain": "as they come",
-    "long": "50 KB of text each",
-    "chinese": "in Chinese",
+    "plain": "Ordinary",
+    "long": "50 KB each",
+    "chinese": "Chinese",
     "crowd": "5,000 experts",
-    "lopsided": "one expert has 90%",
+    "lopsided": "One has 90%",
 }
 NUMBER, WORD = re.compile(r"(?<=\d{3})(?!\d)"), re.compile(r"[A-Za-z]+ ?")
 

@@ -31,7 +31,7 @@ def measure(group: str, wanted: argparse.Namespace, scratch: Path) -> Table:
     title, largest = GROUPS[group]
     table, columns = Table(title), {f"{size:,}": (size, "plain") for size in wanted.sizes if size <= largest}
     if group == "shapes":
-        columns = {name: (wanted.shape_size, shape) for shape, name in SHAPES.items()}
+        columns = {SHAPES[shape]: (wanted.shape_size, shape) for shape in wanted.shapes}
     for column, (size, shape) in columns.items():
         groups = Groups(Input(wanted.source, wanted.keep or scratch, size, shape), column, table, scratch, wanted.patience)
         getattr(groups, group)()
@@ -46,6 +46,7 @@ def main() -> None:
     parser.add_argument("source", type=Path, metavar="SOURCE.jsonl.gz", help="the history whose text is repeated")
     parser.add_argument("--groups", nargs="+", choices=GROUPS, default=list(GROUPS), help="what to time")
     parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, MEDIUM, PAPER, 10 * PAPER], help="tickets")
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES), help="the inputs of the group shapes")
     parser.add_argument("--shape-size", type=int, default=10_000, help="tickets in each input of the group shapes")
     parser.add_argument("--patience", type=float, default=25, help="seconds for a peer, or twice firsthop's if more; 0 runs no peer")
     parser.add_argument("--postgres", metavar="URL", help=f"an empty database, to time the service there too, at {MEDIUM:,} tickets")

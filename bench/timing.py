@@ -26,7 +26,7 @@ class Run:
         return f"{spell(self.seconds, 's')}, {spell(self.peak_bytes, 'B')}"
 
     def beside(self, ours: "Run") -> str:
-        ratio = f"{self.seconds / ours.seconds:.1f}×"
+        ratio = f"{int(10 * self.seconds / ours.seconds) / 10}×"  # rounded down
         return f"**over {ratio}**" if self.stopped else f"{self}: **{ratio}**"
 
 

@@ -92,6 +92,10 @@ func (o object) quoted(text string) object {
 		if o, text = append(o, text[:plain]...), text[plain:]; text == "" {
 			return append(o, '"')
 		}
+		if run := eastAsianPrefix(text); run > 0 {
+			o, text = append(o, text[:run]...), text[run:]
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text)
 		switch text = text[size:]; {
 		case r == '\n':
@@ -106,6 +110,14 @@ func (o object) quoted(text string) object {
 			o = utf8.AppendRune(o, r)
 		}
 	}
+}
+
+// eastAsianPrefix counts the leading bytes that spell U+3000 to U+CFFF, where there is no control character.
+func eastAsianPrefix(text string) (size int) {
+	for size+2 < len(text) && text[size] >= 0xE3 && text[size] <= 0xEC && text[size+1]&0xC0 == 0x80 && text[size+2]&0xC0 == 0x80 {
+		size += 3
+	}
+	return size
 }
 
 // plainPrefix counts the leading bytes that are printable ASCII and need no escape. It tests eight at a time.

@@ -16,7 +16,9 @@ func Tidy(text string) string {
 	if isPlain(text) {
 		return strings.TrimSpace(text)
 	}
-	text = norm.NFC.String(text)
+	if mayCompose(text) {
+		text = norm.NFC.String(text)
+	}
 	for _, swap := range [...][2]string{
 		{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u200b", ""}, {"\ufeff", ""}, {"\x00", ""},
 	} {
@@ -25,6 +27,17 @@ func Tidy(text string) string {
 		}
 	}
 	return strings.TrimSpace(text)
+}
+
+// mayCompose is false for text in Latin letters, Han characters and their punctuation,
+// which NFC leaves alone, and takes several times as long to find that out.
+func mayCompose(text string) bool {
+	for _, r := range text {
+		if r >= 0x300 && (r < 0x4E00 || r > 0x9FFF) && (r < 0x3000 || r > 0x3029) && (r < 0xFF00 || r > 0xFF5E) && (r < 0x2010 || r > 0x2027) {
+			return true
+		}
+	}
+	return false
 }
 
 // isPlain reports whether text is ASCII without a carriage return or a NUL, as most is. It tests eight bytes at a time.

@@ -2,6 +2,8 @@ package markup
 
 import (
 	"testing"
+
+	"golang.org/x/text/unicode/norm"
 	"unicode/utf8"
 
 	"github.com/firsthop/firsthop/internal/jsontree"
@@ -38,4 +40,12 @@ func FuzzMarkup(f *testing.F) {
 			t.Errorf("%q became %q, which is not UTF-8", text, got)
 		}
 	})
+}
+
+func TestTextThatSkipsNFCHasNoUseForIt(t *testing.T) {
+	for r := range rune(0x10000) {
+		if text := string(r); !mayCompose(text) && (!norm.NFC.IsNormalString(text) || !norm.NFC.PropertiesString(text).BoundaryBefore()) {
+			t.Errorf("%U may change or join the character before it", r)
+		}
+	}
 }
