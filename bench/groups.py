@@ -1,6 +1,7 @@
 """What bench/speed.py measures, for one input at a time."""
 
 import json
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable
@@ -40,7 +41,7 @@ class Groups:
         for line in subprocess.run([self.scratch / program, *arguments], stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines():
             row, *figures = line.split("\t")
             cells = (spell(float(value), unit) for value, _, unit in (figure.partition(" ") for figure in figures))
-            self.table.add(self.column, row, ", ".join(cells))
+            self.table.add(self.column, row, re.sub(r", (\S+) ×", r": **\1×**", ", ".join(cells)))
 
     def _has_peer_models(self) -> bool:
         return self.patience > 0 and self.input.tickets <= MEDIUM and self.input.shape == "plain"
