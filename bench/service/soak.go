@@ -52,7 +52,7 @@ func soak(ctx context.Context, path string) error {
 		return err
 	}
 	mix := newMix(tickets)
-	fmt.Println("minute  tickets  requests  failed  models  live heap  resident  its peak  goroutines  open files")
+	fmt.Println("minute  tickets  requests  failed  models  heap goal  resident  its peak  goroutines  open files")
 	old, err := watch(ctx, mix, config, time.Duration(*minutes)*time.Minute)
 	if err != nil {
 		return err
@@ -62,10 +62,10 @@ func soak(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("The old process holds %+.1f MB of live heap, %+.0f MB resident, %+.0f goroutines and %+.0f files.\n",
+	fmt.Printf("The old process holds %+.1f MB of heap goal, %+.0f MB resident, %+.0f goroutines and %+.0f files.\n",
 		old.heap-fresh.heap, old.resident-fresh.resident, old.goroutines-fresh.goroutines, old.files-fresh.files)
 	const pageCaches = 128 // MB that SQLite's connections may fill, outside the heap
-	if old.heap > 1.1*fresh.heap+2 || old.resident > 1.2*fresh.resident+pageCaches || old.goroutines > fresh.goroutines+10 || old.files > fresh.files+20 {
+	if old.heap > 1.1*fresh.heap+4 || old.resident > 1.2*fresh.resident+pageCaches || old.goroutines > fresh.goroutines+10 || old.files > fresh.files+20 {
 		return errors.New("that is a leak")
 	} else if failed := mix.failed.Load(); failed > 0 {
 		return fmt.Errorf("%d requests failed", failed)
@@ -124,7 +124,7 @@ func sampleRound(ctx context.Context, s *servicetest.Service) (least footprint, 
 			return value
 		}
 		// The collector's next goal is twice what it last found alive.
-		heap, resident := metric("go_memstats_next_gc_bytes")/2/1e6, metric("process_resident_memory_bytes")/1e6
+		heap, resident := metric("go_memstats_next_gc_bytes")/1e6, metric("process_resident_memory_bytes")/1e6
 		if peak = max(peak, resident); status.Training.Finished.After(began) {
 			least = footprint{min(least.heap, heap), min(least.resident, resident), min(least.goroutines, metric("go_goroutines")), min(least.files, metric("process_open_fds"))}
 		} else if time.Until(end) < afterTraining {
