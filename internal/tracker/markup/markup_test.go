@@ -3,8 +3,9 @@ package markup
 import (
 	"testing"
 
-	"golang.org/x/text/unicode/norm"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/firsthop/firsthop/internal/jsontree"
 )
