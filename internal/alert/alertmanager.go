@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -8,9 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
+	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -32,8 +34,14 @@ type members []member
 
 // UnmarshalJSON counts before it decodes.
 func (m *members) UnmarshalJSON(list []byte) error {
-	if len(list) > maxAlerts && gjson.GetBytes(list, "#").Int() > maxAlerts {
-		return fmt.Errorf("it lists more than %d alerts", maxAlerts)
+	if len(list) > maxAlerts {
+		items := jsontext.NewDecoder(bytes.NewBuffer(list), jsontree.Tolerant)
+		_, err := items.ReadToken()
+		for count := 0; err == nil && items.PeekKind() != ']'; count, err = count+1, items.SkipValue() {
+			if count == maxAlerts {
+				return fmt.Errorf("it lists more than %d alerts", maxAlerts)
+			}
+		}
 	}
 	return json.Unmarshal(list, (*[]member)(m))
 }

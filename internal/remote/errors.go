@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
+	"github.com/firsthop/firsthop/internal/jsontree"
 )
 
 // longestLimit keeps a wrong header from stopping a connection for good.
@@ -79,8 +79,14 @@ func unreachable(err error) error {
 
 func (c *Client) refusal(response *http.Response, body []byte, secrets []string) *Error {
 	var said []string
-	for _, path := range []string{"message", "error.message", "error.detail", "error_description", "errorMessages.0", "errors.@values.0"} {
-		if text := gjson.GetBytes(body, path).Str; text != "" {
+	answer := jsontree.Parse(body)
+	for _, path := range []string{"message", "error.message", "error.detail", "error_description", "errorMessages", "errors"} {
+		value := answer.Get(path)
+		for _, first := range value.All() {
+			value = first
+			break
+		}
+		if text := value.Text(); text != "" {
 			said = append(said, text)
 		}
 	}
