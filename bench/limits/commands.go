@@ -55,7 +55,7 @@ func exportTrials() []commandTrial {
 		{bounds: bounds{name: "bytes that pack 1000-fold", inside: 1 << 20, past: 4 << 20, refusal: "unpacks to more"}, call: convert, input: gzipped(repeated("title\n", "a", "\n"))},
 		{bounds: slow(about("rows", 20_000_000, "more rows than the limit")), call: "inspect input", input: repeated("id,title\n", "#,a\n", ""), megabytes: 4096, seconds: 120},
 		{bounds: slow(about("kilobytes of a saved workbook", 256<<10, tooLarge)), call: "inspect input", input: workbook(zip.Store, noise(inline, inlineEnd), nil), megabytes: 2048},
-		{bounds: slow(bounds{name: "kilobytes of a workbook unpacked", inside: 1_800_000, past: 2_140_000, refusal: tooLarge}), call: "inspect input", input: workbook(zip.Deflate, noise(inline, inlineEnd), nil), seconds: 120},
+		{bounds: slow(about("kilobytes of a workbook unpacked", 2<<20, tooLarge)), call: "inspect input", input: workbook(zip.Deflate, noise(inline, inlineEnd), nil), seconds: 120},
 		{bounds: slow(about("kilobytes of shared text", 512<<10, tooLarge)), call: "inspect input", input: workbook(zip.Deflate, nil, noise("<si><t>", "</t></si>")), megabytes: 2048},
 		{bounds: slow(about("megabytes of standard input", 16<<10, "16 GB")), call: "inspect -", input: repeated("", `{"title": "a"}`+strings.Repeat(" ", 1<<20-15)+"\n", ""), seconds: 600},
 	}

@@ -35,6 +35,8 @@ func openContent(source Source) (*content, error) {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			c.data = io.NewSectionReader(file, 0, info.Size())
 		}
+	} else if kept, ok := reader.(keptReader); ok {
+		c.data = kept
 	}
 	if c.data == nil {
 		stream, closeFile := &spool{stream: reader, memory: inMemory}, c.close

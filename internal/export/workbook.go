@@ -138,7 +138,8 @@ func sheetRows(ctx context.Context, sheet xlsx.Sheet, shared []string) iter.Seq2
 			for i, r := range found {
 				place = max(place+1, r.Number)
 				rows[i] = row{place: place, cells: r.Cells}
-				if size += int64(rows[i].size()); size > maxSheets { // many cells may point to one long string
+				// Many cells may point to one long string. Without that, a row takes less than twice its XML.
+				if size += int64(rows[i].size()); size > 2*maxSheets {
 					err = errWorkbook
 				}
 			}
