@@ -23,6 +23,8 @@ import (
 	"github.com/firsthop/firsthop/internal/web"
 )
 
+const leastToken = 16
+
 type serveOptions struct {
 	desk   deskFlags
 	listen string
@@ -88,6 +90,9 @@ func runServe(cmd *cobra.Command, o serveOptions) (err error) {
 	}
 	options := deskOptions(c)
 	options.Log, options.AdminToken, options.Outlets = log, os.Getenv("FIRSTHOP_ADMIN_TOKEN"), hub.Outlets()
+	if size := len(options.AdminToken); size > 0 && size < leastToken {
+		log.Warn(fmt.Sprintf("FIRSTHOP_ADMIN_TOKEN can be guessed; give it at least %d random characters, or unset it to have a token made", leastToken))
+	}
 	d, err := desk.Open(ctx, options)
 	if err != nil {
 		return err
