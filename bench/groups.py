@@ -44,7 +44,7 @@ class Groups:
             self.table.add(self.column, row, re.sub(r", (\S+) ×", r": **\1×**", ", ".join(cells)))
 
     def _has_peer_models(self) -> bool:
-        return self.patience > 0 and self.input.tickets <= MEDIUM and self.input.shape == "plain"
+        return self.patience > 0 and self.input.tickets <= PAPER and self.input.shape == "plain"
 
     def start(self) -> None:
         if self.input.tickets == SMALL:
@@ -80,8 +80,7 @@ class Groups:
 
     def backtest(self) -> None:
         report = f"--report={self.scratch / 'report.html'}"
-        if self.input.tickets <= MEDIUM:  # it trains four times, which tells nothing new of a larger history
-            self._ours("`backtest --report`", "backtest", self.input.history(), report)
+        self._ours("`backtest --report`", "backtest", self.input.history(), report)
         self._ours("`backtest --live --report`", "backtest", self.input.history(), "--live", report)
 
     def api(self) -> None:
@@ -104,12 +103,14 @@ class Groups:
             flags: Command = ["-firsthop", self.scratch / "firsthop", "-desk", desk, f"-for={0 if briefly else 3}s"]
             if not briefly:
                 steps |= {"`backup`": ["backup", backup], "`restore`": ["restore", backup, "--replace"]}
-                flags += ["-jobs"] * (self.input.tickets <= MEDIUM and not database)
+                flags += ["-jobs"] * (not database)
             if not briefly and not database and self._has_peer_models():
                 flags += ["-peer", json.dumps(list(map(str, script("linear_peer.py", "serve", self.input.peer_model("svm")))))]
             for row, arguments in steps.items():
                 self.table.add(self.column, row, run_once([self.scratch / "firsthop", *arguments, desk], None))
             self._figures("service", *flags, "speed", self.input.questions())
+        if not briefly and not database:
+            self._figures("service", "-firsthop", self.scratch / "firsthop", "setup", self.input.history())
 
     def shapes(self) -> None:
         self.patience = min(self.patience, 5)

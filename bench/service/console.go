@@ -1,19 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"os"
 	"strings"
 
-	"github.com/firsthop/firsthop/bench/figure"
 	"github.com/firsthop/firsthop/internal/servicetest"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -38,43 +33,10 @@ func (t *trial) console(ctx context.Context) error {
 	if err := signIn(ctx, t.Service); err != nil {
 		return err
 	}
-	return errors.Join(t.visit("Console", consoleTours, func(route string, visited ticket.Ticket) error {
+	return t.visit("Console", consoleTours, func(route string, visited ticket.Ticket) error {
 		_, query, _ := strings.Cut(route, "?")
 		return fetch(ctx, t.Service, route, query+"&text="+url.QueryEscape(visited.Title+"\n"+visited.Description))
-	}), t.upload(ctx))
-}
-
-func (t *trial) upload(ctx context.Context) error {
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	part, _ := form.CreateFormFile("files", "tickets") // nothing fails on a buffer
-	content, err := os.ReadFile(t.path)
-	if err != nil {
-		return err
-	}
-	_, _ = part.Write(content)
-	_ = form.Close()
-	var times figure.Times
-	err = times.Take(func() error {
-		_, err := page(ctx, t.Service, "POST /setup/upload", form.FormDataContentType(), &body)
-		return err
 	})
-	figure.Print("Console: uploading the new tickets", figure.Time(times[0]))
-	return err
-}
-
-func (t *trial) backtest(ctx context.Context) error {
-	return await("Console: a back-test",
-		func() error {
-			return errors.Join(signIn(ctx, t.Service), fetch(ctx, t.Service, "POST /performance/backtest", ""))
-		},
-		func() (bool, error) {
-			html, err := page(ctx, t.Service, "GET /performance/backtest", "", nil)
-			if strings.Contains(html, `class="problem"`) {
-				err = errors.New("the console's back-test failed")
-			}
-			return !strings.Contains(html, "data-working"), err
-		})
 }
 
 func signIn(ctx context.Context, s *servicetest.Service) error {

@@ -22,6 +22,7 @@ const usage = `usage: go run ./bench/service [flags] PROOF FILE
   kill FILE    imports a history of "firsthop sample", and kills the service under traffic
   replay FILE  sends the test window through the API, and compares with backtest --live
   speed FILE   times the routes and pages of the desk that -desk names, which it changes, with FILE's tickets
+  setup FILE   times the console's way from a history to a model, on an empty desk
   soak FILE    imports a history, and watches memory through -minutes of mixed load and retraining
 
 `
@@ -32,14 +33,14 @@ var (
 	peer   = flag.String("peer", "", "a command, as a JSON list, that serves /v1/rank to compare with")
 	rounds = flag.Int("rounds", 100, "how often to kill")
 	length = flag.Duration("for", 10*time.Second, "how long each load lasts; 0 leaves them out")
-	jobs   = flag.Bool("jobs", false, "also time a retraining and a back-test")
+	jobs   = flag.Bool("jobs", false, "also time a retraining")
 	each   = flag.Bool("each", false, "also give each address its own line")
 )
 
 func main() {
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage); flag.PrintDefaults() }
 	flag.Parse()
-	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "speed": speed, "soak": soak}[flag.Arg(0)]
+	proof := map[string]func(context.Context, string) error{"kill": kill, "replay": replay, "speed": speed, "setup": setup, "soak": soak}[flag.Arg(0)]
 	if proof == nil || flag.NArg() != 2 {
 		flag.Usage()
 		os.Exit(2)

@@ -16,14 +16,13 @@ import (
 // trial is a desk being timed with tickets that it has not seen.
 type trial struct {
 	*servicetest.Service
-	path    string
 	tickets []ticket.Ticket
 	// bodies are the tickets as filed, without ids or dates, so that each is new when it is posted.
 	bodies [][]byte
 }
 
 func speed(ctx context.Context, path string) (err error) {
-	t := &trial{path: path}
+	t := &trial{}
 	if t.tickets, err = read(ctx, path); err != nil {
 		return err
 	}
@@ -43,7 +42,7 @@ func speed(ctx context.Context, path string) (err error) {
 		parts = append(parts, t.load, t.storm, t.restart)
 	}
 	if *jobs {
-		parts = append(parts, t.retrain, t.backtest)
+		parts = append(parts, t.retrain)
 	}
 	for _, part := range parts {
 		if err := part(ctx); err != nil {
