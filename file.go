@@ -1,14 +1,13 @@
 package firsthop
 
 import (
-	"bytes"
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/firsthop/firsthop/internal/atomicfile"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/rankers"
 	"github.com/firsthop/firsthop/internal/modelfile"
 )
@@ -22,40 +21,34 @@ var (
 
 // Load reads a model that [Model.Save] wrote.
 func Load(path string) (*Model, error) {
-	file, err := readWhole(path)
-	if err != nil {
-		return nil, err
-	}
-	model, err := parse(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return model, nil
-}
-
-// readWhole is [os.ReadFile] on all cores, as reading a large model is most of loading it.
-func readWhole(path string) ([]byte, error) {
-	const piece = 4 << 20
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return io.ReadAll(file)
+	model, err := load(file)
+	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	data, errs := make([]byte, info.Size()), make([]error, (info.Size()+piece-1)/piece)
-	parallel.For(len(errs), func(i int) { _, errs[i] = file.ReadAt(data[i*piece:min(len(data), (i+1)*piece)], int64(i)*piece) })
-	return data, cmp.Or(errs...)
+	return model, err
+}
+
+func load(file *os.File) (*Model, error) {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return restore(modelfile.Read(file, info.Size()))
+	}
+	piped, err := io.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(piped)
 }
 
 // Parse reads a model from the bytes that [Model.Write] wrote.
-func Parse(file []byte) (*Model, error) { return parse(bytes.Clone(file)) }
+func Parse(file []byte) (*Model, error) { return restore(modelfile.Parse(file)) }
 
-// parse gives the bytes to the model, which may keep and change them.
-func parse(file []byte) (*Model, error) {
-	name, state, err := modelfile.Parse(file)
+// restore gives the state to the model, which may keep and change it.
+func restore(name string, state []byte, err error) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}

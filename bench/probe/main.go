@@ -17,9 +17,9 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/bert"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/text"
 	"github.com/firsthop/firsthop/internal/learn/vectors"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 func main() {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/firsthop/firsthop"
 	"github.com/firsthop/firsthop/internal/dispatch"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 

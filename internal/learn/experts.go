@@ -33,7 +33,6 @@ func Resolvers(resolved []*ticket.Ticket) ([]Expert, map[string]int) {
 // Best returns the places of the top highest scores, best first; all of them if top is 0.
 // The earlier place wins a tie.
 func Best[Score cmp.Ordered](scores []Score, top int) []int {
-	better := func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) }
 	const shortList = 64 // beyond this, sorting everything beats inserting
 	if top <= 0 || top >= len(scores) {
 		top = len(scores)
@@ -43,16 +42,21 @@ func Best[Score cmp.Ordered](scores []Score, top int) []int {
 		for i := range order {
 			order[i] = i
 		}
-		slices.SortFunc(order, better)
+		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
 		return order[:top]
 	}
-	best := make([]int, 0, top+1)
+	best := make([]int, 0, top)
 	for i, score := range scores {
-		if len(best) == top && score <= scores[best[top-1]] {
+		if len(best) < top {
+			best = append(best, i)
+		} else if score <= scores[best[top-1]] {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(best, i, better)
-		best = slices.Insert(best, at, i)[:min(len(best)+1, top)]
+		at := len(best) - 1
+		for ; at > 0 && scores[best[at-1]] < score; at-- {
+			best[at] = best[at-1]
+		}
+		best[at] = i
 	}
 	return best
 }

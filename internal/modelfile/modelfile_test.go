@@ -46,6 +46,18 @@ func TestEveryChangeIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
+func TestALargeStateComesBackWhole(t *testing.T) {
+	want := bytes.Repeat([]byte("seventeen letters"), 1<<20)
+	file := framed(t, "blend", want)
+	if _, state, err := modelfile.Parse(file); err != nil || !bytes.Equal(state, want) {
+		t.Errorf("%d bytes came back as %d others, %v", len(want), len(state), err)
+	}
+	file[len(file)/2]++
+	if _, _, err := modelfile.Parse(file); !errors.Is(err, modelfile.ErrDamaged) {
+		t.Errorf("a change in the middle gave %v", err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add([]byte{})
 	f.Add(framed(f, "cnn-att", []byte{1, 2, 3}))

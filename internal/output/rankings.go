@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 

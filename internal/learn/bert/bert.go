@@ -9,8 +9,8 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/state"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // MaxPieces is how much of a text is read: about 90 words, where the network reads 50.

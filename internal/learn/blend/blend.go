@@ -25,13 +25,15 @@ type Ranker struct {
 	signals    []signal
 	columns    []column
 	starts     []int // where each signal's columns start, and where the last one's end
+	reasons    []reason
 	texts      []*classifier
 	neighbours *neighbours
+	memo       memo
 }
 
 // fitted is what only training changes.
 type fitted struct {
-	New, Bounced mixer
+	New, Bounced panel
 	Bounces      int // that Bounced learned from
 	Calibration  calibration
 	Highest      list[float32] // of each capped column in the examples
@@ -61,6 +63,7 @@ func (r *Ranker) arrange() {
 	}
 	r.starts = append(r.starts, len(r.columns))
 	r.columns = append(r.columns, priorColumns...)
+	r.reasons = reasonsOf(r.columns)
 }
 
 // Learn implements [learn.Learner]. A ticket without an id is known by what was filed.
@@ -71,6 +74,7 @@ func (r *Ranker) Learn(t ticket.Ticket) {
 	defer r.changing.Unlock()
 	r.inUse.Lock()
 	defer r.inUse.Unlock()
+	clear(r.memo[:])
 	for _, e := range r.ledger.events(keyOf(&filed), &t, d) {
 		for _, signal := range r.signals {
 			signal.Learn(e)
@@ -84,7 +88,7 @@ func (r *Ranker) Learn(t ticket.Ticket) {
 func parseWhole(t *ticket.Ticket) *document {
 	filed := t.AsFiled()
 	filed.Route = t.Route
-	return parse(&filed, t.Resolution)
+	return new(document).parse(&filed, t.Resolution)
 }
 
 // Experts implements [learn.Ranker]. It includes those who have only been assigned so far.

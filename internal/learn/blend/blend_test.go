@@ -169,6 +169,18 @@ func TestALoadedModelLearnsAsTheSavedOneDoes(t *testing.T) {
 	}
 }
 
+func TestEarlierRankingsLeaveNoTrace(t *testing.T) {
+	history, request := madeUp(340), learn.Request{Explain: true}
+	used := train(t, history[:300])
+	for i, later := range history[300:] {
+		used.Rank(history[i].AsFiled(), learn.Request{})
+		if got, want := used.Rank(later.AsFiled(), request), reload(t, used).Rank(later.AsFiled(), request); !reflect.DeepEqual(got, want) {
+			t.Fatalf("a model in use gives %+v, and a fresh copy %+v", got, want)
+		}
+		used.Learn(later)
+	}
+}
+
 func TestAfterABounce(t *testing.T) {
 	r, question := train(t, tinyDesk()), ticket.Filed{Title: "VPN tunnel drops"}
 	fresh := probability(r, question, "ana")

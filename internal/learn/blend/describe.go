@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/profile"
 	"github.com/firsthop/firsthop/internal/learn/text"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 

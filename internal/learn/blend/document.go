@@ -55,6 +55,9 @@ type document struct {
 	groups   [groupCount][]term
 	contexts [contextCount]uint64 // zero where the ticket has none
 	notes    [][]uint64           // the words of each hop's note, then of the resolution
+	terms    []term               // holds the groups
+	// spellings, if set before the parsing, is given each word.
+	spellings map[uint64]string
 }
 
 // parser gathers the distinct terms of a ticket.
@@ -65,18 +68,18 @@ type parser struct {
 		hash  uint64
 		place int32
 	}
-	used  []int32
-	words int
-	// spellings, if set, is given each word.
-	spellings map[uint64]string
+	used      []int32
+	words     int
+	spellings map[uint64]string // the document's
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
-func parse(t *ticket.Filed, resolution string) *document {
+// parse sets the document, and reuses its memory.
+func (d *document) parse(t *ticket.Filed, resolution string) *document {
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
-	d := p.parse(t)
+	p.parse(t, d)
 	for i, hop := range t.Route[:min(len(t.Route), maxHops)] {
 		d.notes = append(d.notes, noteWords(hop.Note))
 		if i == len(t.Route)-1 && hop.Note == resolution {
@@ -87,23 +90,21 @@ func parse(t *ticket.Filed, resolution string) *document {
 	return d
 }
 
-func (p *parser) parse(t *ticket.Filed) *document {
-	d := &document{}
-	p.words = 0
+func (p *parser) parse(t *ticket.Filed, d *document) {
+	*d = document{terms: d.terms[:0], spellings: d.spellings}
+	p.words, p.spellings = 0, d.spellings
 	p.addText(t.Title, titleWeight, maxWords/2)
 	p.addText(t.Description, 1, maxWords)
 	p.addLabels(t, d)
-	size := len(p.used)
+	d.terms = slices.Grow(d.terms, len(p.used))
 	for _, slot := range p.used {
 		p.slots[slot].place = 0
 	}
 	p.used = p.used[:0]
-	all := make([]term, 0, size)
 	for g, terms := range p.groups {
-		all = append(all, terms...)
-		d.groups[g], p.groups[g] = all[len(all)-len(terms):], terms[:0]
+		d.terms = append(d.terms, terms...)
+		d.groups[g], p.groups[g] = d.terms[len(d.terms)-len(terms):], terms[:0]
 	}
-	return d
 }
 
 // addText reads s until the ticket has limit words.

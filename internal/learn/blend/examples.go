@@ -103,17 +103,18 @@ func (x *example) filed(t *ticket.Ticket) ticket.Filed {
 func (x *example) sample(q *query) {
 	x.x = q.gather(x.choose(q), new(kernel.Matrix))
 	for row := range x.priors {
-		x.priors[row] += priorOdds(x.x, row)
+		x.priors[row] += priorOdds(&x.x, row)
 	}
 }
 
 // choose picks the newcomer, the short list and the resolver, and one from each of
 // a few ever longer stretches of the rest.
-func (x *example) choose(q *query) []int32 {
-	head := min(len(q.order), shortlistSize)
-	candidates := append([]int32{int32(q.newcomer())}, q.order[:head]...)
-	rest := q.order[head:]
-	if at := slices.Index(rest, int32(x.resolver)); at >= 0 {
+func (x *example) choose(q *query) []int {
+	order := best(q.columns[len(q.columns)-2][:q.named()], 0)
+	head := min(len(order), shortlistSize)
+	candidates := append([]int{q.newcomer()}, order[:head]...)
+	rest := order[head:]
+	if at := slices.Index(rest, x.resolver); at >= 0 {
 		candidates, rest = append(candidates, rest[at]), slices.Delete(rest, at, at+1)
 	}
 	x.priors = make([]float32, len(candidates), len(candidates)+tailRows)
@@ -124,7 +125,7 @@ func (x *example) choose(q *query) []int32 {
 		candidates = append(candidates, rest[from+int(join(x.seed, uint64(from))%uint64(to-from))])
 		x.priors, from = append(x.priors, log(float32(to-from))), to
 	}
-	x.answer, x.familiarity = slices.Index(candidates, int32(x.resolver)), q.familiarity
+	x.answer, x.familiarity = slices.Index(candidates, x.resolver), q.familiarity
 	return candidates
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/kernel"
 )
 
 const (
@@ -19,78 +18,88 @@ const (
 	rivals = 10
 )
 
+// reason is a group of columns, which an explanation weighs together.
+type reason struct {
+	name   string
+	places []int
+}
+
+func reasonsOf(columns []column) (reasons []reason) {
+	for c, column := range columns {
+		if at := slices.IndexFunc(reasons, func(r reason) bool { return r.name == column.Reason }); at >= 0 {
+			reasons[at].places = append(reasons[at].places, c)
+		} else if column.Reason != "" {
+			reasons = append(reasons, reason{column.Reason, []int{c}})
+		}
+	}
+	return reasons
+}
+
 // explainer finds the reasons for one query's candidates.
 type explainer struct {
 	*Ranker
 	q *query
 	// typical is the mean row of the leading candidates.
 	typical   []float32
-	groups    []string
-	similar   map[int][]learn.Similar
 	spellings map[uint64]string
 }
 
-func (r *Ranker) explainer(q *query) *explainer {
-	x := &explainer{Ranker: r, q: q, similar: r.neighbours.similar(q, similarShown), spellings: map[uint64]string{}}
-	(&parser{spellings: x.spellings}).parse(&q.Ticket)
-	leaders := q.order[:min(len(q.order), rivals)]
-	for c, column := range r.columns {
+func (r *Ranker) explainer(q *query, leading []int, spellings map[uint64]string) *explainer {
+	x := &explainer{Ranker: r, q: q, spellings: spellings}
+	for _, column := range q.columns {
 		var sum float32
-		for _, candidate := range leaders {
-			sum += q.columns[c][candidate]
+		for _, candidate := range leading {
+			sum += column[candidate]
 		}
 		// A row of zeros joins them, so that a lone expert has reasons too.
-		x.typical = append(x.typical, sum/float32(len(leaders)+1))
-		if column.Reason != "" && !slices.Contains(x.groups, column.Reason) {
-			x.groups = append(x.groups, column.Reason)
-		}
+		x.typical = append(x.typical, sum/float32(len(leading)+1))
 	}
 	return x
 }
 
-func (x *explainer) reasons(candidate int) *learn.Reasons {
-	return &learn.Reasons{Words: x.words(candidate), Signals: x.weights(candidate), Similar: x.similar[candidate]}
+func (x *explainer) explain(candidate int) *learn.Reasons {
+	return &learn.Reasons{Words: x.words(candidate), Signals: x.weights(candidate), Similar: x.neighbours.similar(x.q, candidate, similarShown)}
 }
 
-// weights scores the candidate again for each group of columns, with that group made typical.
-// What the score loses is the group's weight.
+// weights scores the candidate again for each reason, with its columns made typical.
+// What the score loses is the reason's weight.
 func (x *explainer) weights(candidate int) []learn.Signal {
-	rows := x.q.gather(slices.Repeat([]int32{int32(candidate)}, len(x.groups)+1), new(kernel.Matrix))
-	for i, group := range x.groups {
-		x.makeTypical(rows.RowRange(i, i+1), group)
+	rows := x.q.gather(slices.Repeat([]int{candidate}, len(x.reasons)+1), &x.q.gathered)
+	for i, reason := range x.reasons {
+		x.makeTypical(rows.Row(i), reason)
 	}
 	odds := make([]float32, rows.Rows)
-	x.mixerFor(x.q).score(rows, odds)
+	x.panelFor(x.q).All.score(rows, odds)
 	var signals []learn.Signal
-	for i, group := range x.groups {
-		weight := float64(odds[len(x.groups)] - odds[i])
+	for i, reason := range x.reasons {
+		weight := float64(odds[len(x.reasons)] - odds[i])
 		// Being a little below the typical rival is no reason. Having passed the ticket on is one.
-		if said := x.say(group, candidate); said != "" && (weight >= leastWeight || group == triedReason) {
-			signals = append(signals, learn.Signal{Name: group, Text: said, Weight: weight})
+		if !(weight >= leastWeight || reason.name == triedReason) {
+			continue
+		}
+		if said := x.say(reason, candidate); said != "" {
+			signals = append(signals, learn.Signal{Name: reason.name, Text: said, Weight: weight})
 		}
 	}
 	slices.SortStableFunc(signals, func(a, b learn.Signal) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
 	return signals[:min(len(signals), signalsShown)]
 }
 
-func (x *explainer) makeTypical(m kernel.Matrix, group string) {
-	row := m.Row(0)
+func (x *explainer) makeTypical(row []float32, reason reason) {
 	var change float32
-	for c, column := range x.columns {
-		if column.Reason == group {
-			change += column.Prior * (x.typical[c] - row[c])
-			row[c] = x.typical[c]
-		}
+	for _, c := range reason.places {
+		change += x.columns[c].Prior * (x.typical[c] - row[c])
+		row[c] = x.typical[c]
 	}
 	row[len(row)-2] += change / logUnit
 	p := row[len(row)-1]
 	row[len(row)-1] = p * exp(change) / (1 - p + p*exp(change))
 }
 
-func (x *explainer) say(group string, candidate int) string {
-	for c, column := range x.columns {
-		if value := x.q.columns[c][candidate]; column.Reason == group && column.Say != nil && value > 0.01 {
-			if said := column.Say(x.q, value); said != "" {
+func (x *explainer) say(reason reason, candidate int) string {
+	for _, c := range reason.places {
+		if value, say := x.q.columns[c][candidate], x.columns[c].Say; say != nil && value > 0.01 {
+			if said := say(x.q, value); said != "" {
 				return said
 			}
 		}
@@ -108,9 +117,9 @@ func (x *explainer) words(candidate int) []string {
 		}
 	}
 	var words []string
-	best := learn.Best(pulls, wordsShown)
-	for _, i := range best {
-		if pulls[i] > max(0, pulls[best[0]]/10) {
+	strongest := learn.Best(pulls, wordsShown)
+	for _, i := range strongest {
+		if pulls[i] > max(0, pulls[strongest[0]]/10) {
 			words = append(words, x.spellings[x.ledger.Vocabulary.Terms.Hashes[entries[i].id]])
 		}
 	}

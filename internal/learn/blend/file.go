@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/state"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // A saved ranker is a row of parts, each after its length in 8 bytes, so that the cores can share

@@ -9,7 +9,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/internal/learn/nn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 const (
@@ -55,9 +55,9 @@ func newMember(varies []bool, random *rand.Rand) *member {
 	return m
 }
 
-// fit trains a mixer on examples that come newest first, and uses them up. It also returns what
+// fit trains a panel on examples that come newest first, and uses them up. It also returns what
 // its members made of the examples that they had not learned from.
-func fit(ctx context.Context, examples []*example, columns int, random *rand.Rand) (mixer, []outcome) {
+func fit(ctx context.Context, examples []*example, columns int, random *rand.Rand) (panel, []outcome) {
 	whitener := newWhitener(examples, columns)
 	members, parts := make([]*member, folds), make([]*mixer, folds)
 	for i := range members {
@@ -89,8 +89,9 @@ func fit(ctx context.Context, examples []*example, columns int, random *rand.Ran
 			outcomes = append(outcomes, x.judge(corrections[i], trust))
 		}
 	}
-	result := merged(trust/folds, parts...)
-	whitener.undo(&result)
+	result := panel{merged(trust/folds, parts...), merged(trust, parts[folds-1])}
+	whitener.undo(&result.All)
+	whitener.undo(&result.One)
 	return result, outcomes
 }
 
@@ -113,7 +114,8 @@ func (m *member) train(ctx context.Context, examples []*example) {
 
 func (m *member) forward(x *example) []float32 {
 	m.odds = kernel.Grow(m.odds, x.x.Rows)
-	m.correct(x.x, m.hidden.Resize(x.x.Rows, units), m.odds)
+	m.throughUnits(x.x, m.hidden.Resize(x.x.Rows, units), m.odds)
+	m.addLinear(x.x, m.odds)
 	return m.odds
 }
 
@@ -122,6 +124,7 @@ func (m *member) backward(x *example, gradient *mixer) {
 	errors := m.forward(x)
 	x.predict(errors, errors, 1)
 	errors[x.answer]--
+	f32.ReLUInPlace(m.hidden.Data)
 	output, bias := m.Output[:units], gradient.Bias[:units]
 	for i, e := range errors {
 		e *= x.weight

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"github.com/firsthop/firsthop/internal/hugepages"
 	"github.com/firsthop/firsthop/internal/learn/state"
 )
 
@@ -81,7 +82,7 @@ func (x *index) add(hash uint64) (place int32, isNew bool) {
 func (x *index) restore() {
 	x.scatter = rand.Uint64()
 	size := 2 << bits.Len(uint(len(x.Hashes)+len(x.Hashes)/8+4))
-	x.slots = make([]int32, size)
+	x.slots = hugepages.Make[int32](size)
 	slots := x.slots
 	for i, hash := range x.Hashes { // each is new, so none need be compared
 		at := x.home(hash)

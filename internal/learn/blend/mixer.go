@@ -47,26 +47,40 @@ func (m *mixer) score(x kernel.Matrix, odds []float32) {
 	hidden := buffer.Resize(min(block, x.Rows), len(m.Bias))
 	for from := 0; from < x.Rows; from += block {
 		to := min(from+block, x.Rows)
-		m.correct(x.RowRange(from, to), hidden.RowRange(0, to-from), odds[from:to])
+		m.throughUnits(x.RowRange(from, to), hidden.RowRange(0, to-from), odds[from:to])
 	}
+	m.addLinear(x, odds)
 	for i := range odds {
-		odds[i] += priorOdds(x, i)
+		odds[i] += priorOdds(&x, i)
 	}
 }
 
-// correct sets each row's correction, and leaves the units' outputs in hidden.
-func (m *mixer) correct(x, hidden kernel.Matrix, corrections []float32) {
-	for i := range x.Rows {
-		copy(hidden.Row(i), m.Bias)
+// throughUnits sets each row's correction by the hidden layer, and leaves the units' inputs in hidden.
+func (m *mixer) throughUnits(x, hidden kernel.Matrix, corrections []float32) {
+	biases := hidden.Data[:hidden.Rows*hidden.Cols]
+	for filled := copy(biases, m.Bias); filled < len(biases); filled *= 2 {
+		copy(biases[filled:], biases[:filled])
 	}
 	m.packed.MulAdd(hidden, x)
-	f32.ReLUInPlace(hidden.Data[:hidden.Rows*hidden.RowStride])
-	for i := range x.Rows {
-		corrections[i] = f32.DotProductUnsafe(hidden.Row(i), m.Output) + f32.DotProductUnsafe(x.Row(i), m.Linear)
+	kernel.RectifiedDots(corrections, hidden.Data, m.Output)
+}
+
+func (m *mixer) addLinear(x kernel.Matrix, corrections []float32) {
+	if x.ColStride == 1 {
+		for i := range corrections {
+			corrections[i] += f32.DotProductUnsafe(x.Row(i), m.Linear)
+		}
+		return
+	}
+	columns := x.T()
+	for c, weight := range m.Linear {
+		f32.AddScaled(corrections, weight, columns.Row(c))
 	}
 }
 
-func priorOdds(x kernel.Matrix, row int) float32 { return logUnit * x.Data[row*x.RowStride+x.Cols-2] }
+func priorOdds(x *kernel.Matrix, row int) float32 {
+	return logUnit * x.Data[row*x.RowStride+(x.Cols-2)*x.ColStride]
+}
 
 // merged is one mixer whose correction is the sum of the parts', times factor.
 func merged(factor float32, parts ...*mixer) mixer {

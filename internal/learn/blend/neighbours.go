@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tphakala/simd/f32"
-
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/text"
 	"github.com/firsthop/firsthop/ticket"
@@ -16,7 +14,9 @@ const (
 	// archiveSize is how many of the newest tickets can be neighbours.
 	archiveSize = 40_000
 	// searchBudget is how many postings one search reads: all of a rare term's, the newest of a common one's.
-	searchBudget = 25_000
+	searchBudget = 10_000
+	// sweepTickets is how many it takes to sweep every term once.
+	sweepTickets = archiveSize / 4
 	excerptBytes = 240
 	// leastLikeness is the share of the nearest ticket's similarity that another needs for a vote.
 	leastLikeness = 0.3
@@ -28,13 +28,11 @@ const (
 // An open ticket votes for whoever has it.
 type neighbours struct {
 	saved struct {
-		// Ticket number n is at n % archiveSize in both.
-		Tickets []archived
-		Vectors rows[entry]
-		Count   int32
+		Tickets  []archived    // number n is at n % archiveSize
+		Postings rows[posting] // by term, oldest first
+		Count    int32
 	}
-	postings rows[posting]    // by term, oldest first
-	numbers  map[uint64]int32 // by key
+	numbers map[uint64]int32 // by key
 }
 
 type archived struct {
@@ -43,11 +41,6 @@ type archived struct {
 	Expert                int32
 	Resolved              bool
 	ID, Title, Resolution string
-}
-
-type posting struct {
-	ticket int32
-	weight float32
 }
 
 // A ballot weighs a ticket by its similarity, relative to the nearest, to the power 2^squarings.
@@ -97,28 +90,35 @@ func (n *neighbours) add(e *event) {
 	s := &n.saved
 	slot := s.Count % archiveSize
 	s.Tickets = extended(s.Tickets, int(slot)+1)
-	vector := s.Vectors.edit(slot)
 	if s.Count >= archiveSize {
 		delete(n.numbers, s.Tickets[slot].Key)
-		for _, x := range *vector {
-			row := n.postings.edit(x.id)
-			*row = (*row)[1:]
-		}
+		n.sweep()
 	}
 	title := e.Ticket.Title
 	if title == "" {
 		title = e.Ticket.Description
 	}
 	s.Tickets[slot] = archived{Key: e.key, Expert: int32(e.Expert), ID: e.Ticket.ID, Title: excerpt(title)}
-	*vector = append((*vector)[:0], e.single()...)
-	for i := range *vector {
-		x := &(*vector)[i]
-		x.weight /= e.length
-		row := n.postings.edit(x.id)
-		*row = append(*row, posting{s.Count, x.weight})
+	for _, x := range e.single() {
+		row := s.Postings.edit(x.id)
+		*row = append(*row, newPosting(s.Count, x.weight/e.length))
 	}
 	n.numbers[e.key] = s.Count
 	s.Count++
+}
+
+// sweep drops the postings of tickets that have left the archive, from a few of the terms.
+func (n *neighbours) sweep() {
+	s := &n.saved
+	for term := s.Count % sweepTickets; int(term) < s.Postings.count; term += sweepTickets {
+		row, gone := s.Postings.at(term), 0
+		for gone < len(row) && row[gone].age(s.Count) >= archiveSize {
+			gone++
+		}
+		if gone > 0 {
+			*s.Postings.edit(term) = row[gone:]
+		}
+	}
 }
 
 func excerpt(s string) string {
@@ -136,31 +136,28 @@ func (n *neighbours) Score(q *query, columns [][]float32) {
 	if len(n.saved.Tickets) == 0 {
 		return
 	}
-	buffer := similarityBuffers.Get().(*[]float32)
-	defer similarityBuffers.Put(buffer)
-	similarities, byWords := n.search(q, buffer)
+	nearest, byWords := n.search(q)
 	q.familiarity = max(0, byWords) * q.knownShare()
-	nearest := f32.Max(similarities)
 	if nearest <= 0 {
 		return
 	}
 	theirNearest, lately := columns[len(ballots)], columns[len(ballots)+1]
 	var totals [len(ballots)]float32
-	least := leastLikeness * nearest
-	for age := nextAbove(similarities, 0, least); age < len(similarities); age = nextAbove(similarities, age+1, least) {
-		t, similarity := n.aged(age), similarities[age]
+	for _, voter := range q.voters {
+		age, similarity := voter.id, voter.weight
+		t := n.aged(int(age))
 		var powers [5]float32
 		powers[0] = similarity / nearest
 		for i := range len(powers) - 1 {
 			powers[i+1] = powers[i] * powers[i]
 		}
 		for i := range ballots {
-			vote := powers[ballots[i].squarings] * faded(int32(age), ballots[i].halfLife)
+			vote := powers[ballots[i].squarings] * faded(age, ballots[i].halfLife)
 			columns[i][t.Expert] += vote
 			totals[i] += vote
 		}
 		theirNearest[t.Expert] = max(theirNearest[t.Expert], similarity)
-		lately[t.Expert] = max(lately[t.Expert], similarity*faded(int32(age), 500))
+		lately[t.Expert] = max(lately[t.Expert], similarity*faded(age, 500))
 	}
 	for i, total := range totals {
 		const doubt = 0.05
@@ -169,54 +166,37 @@ func (n *neighbours) Score(q *query, columns [][]float32) {
 	fill(columns[len(ballots)+2], nearest)
 }
 
-// similar lists, for each expert, the most similar of the tickets that they resolved and that voted.
-func (n *neighbours) similar(q *query, count int) map[int][]learn.Similar {
-	similarities, _ := n.search(q, new([]float32))
-	lists, least := map[int][]learn.Similar{}, leastLikeness*f32.Max(similarities)
-	for age, similarity := range similarities {
-		t := n.aged(age)
-		if similarity <= 0 || similarity < least || !t.Resolved {
+// similar lists the most similar of the tickets that an expert resolved and that voted.
+func (n *neighbours) similar(q *query, expert, count int) []learn.Similar {
+	var list []learn.Similar
+	for _, voter := range q.voters {
+		t, similarity := n.aged(int(voter.id)), voter.weight
+		if int(t.Expert) != expert || !t.Resolved {
 			continue
 		}
-		list := lists[int(t.Expert)]
 		at := len(list)
 		for at > 0 && list[at-1].Similarity < float64(min(similarity, 1)) {
 			at--
 		}
 		if at < count {
 			found := learn.Similar{ID: t.ID, Title: t.Title, Resolution: t.Resolution, Similarity: float64(min(similarity, 1))}
-			lists[int(t.Expert)] = slices.Insert(list, at, found)[:min(len(list)+1, count)]
+			list = slices.Insert(list, at, found)[:min(len(list)+1, count)]
 		}
 	}
-	return lists
+	return list
 }
 
 func (n *neighbours) State() any { return &n.saved }
 
 func (n *neighbours) Restore(limits limits) bool {
 	s := &n.saved
-	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) || s.Vectors.count != len(s.Tickets) ||
-		slices.ContainsFunc(s.Tickets, func(t archived) bool { return !within(t.Expert, limits.Experts) }) ||
-		!leadWithin(s.Vectors.cells, limits.Terms) {
+	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) ||
+		slices.ContainsFunc(s.Tickets, func(t archived) bool { return !within(t.Expert, limits.Experts) }) {
 		return false
-	}
-	// A counting sort by term. Each term's end moves back to its start as its postings are placed.
-	starts, postings := make([]uint32, limits.Terms+1), make([]posting, len(s.Vectors.cells))
-	for _, x := range s.Vectors.cells {
-		starts[x.id]++
-	}
-	for term := range limits.Terms {
-		starts[term+1] += starts[term]
 	}
 	n.numbers = make(map[uint64]int32, len(s.Tickets))
 	for age := range s.Tickets {
-		number := s.Count - 1 - int32(age)
-		n.numbers[n.aged(age).Key] = number
-		for _, x := range s.Vectors.at(number % archiveSize) {
-			starts[x.id]--
-			postings[starts[x.id]] = posting{number, x.weight}
-		}
+		n.numbers[n.aged(age).Key] = s.Count - 1 - int32(age)
 	}
-	n.postings = packed(starts, postings)
 	return true
 }

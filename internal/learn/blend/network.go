@@ -27,7 +27,7 @@ type network struct {
 		Steps          uint64
 	}
 	errors []float32 // by expert
-	kept   []entry
+	kept   termRows
 }
 
 type hiddenLayer [networkWidth]float32
@@ -54,29 +54,30 @@ func (n *network) Learn(e *event) {
 	}
 }
 
-// term is a term's vector, or nil if it has none yet.
-func (n *network) term(id int32) []float32 {
-	if at := int(id%networkTerms) * networkWidth; at < len(n.saved.Terms) {
-		return n.saved.Terms[at : at+networkWidth]
-	}
-	return nil
+// termRows are a ticket's terms as rows of the table.
+type termRows struct {
+	rows    []uint32
+	weights []float32
 }
 
-func (n *network) forward(entries []entry, hidden *hiddenLayer, probabilities []float32) {
+func (t *termRows) clear() { t.rows, t.weights = t.rows[:0], t.weights[:0] }
+
+func (t *termRows) add(term int32, weight float32) {
+	t.rows, t.weights = append(t.rows, uint32(term%networkTerms)), append(t.weights, weight)
+}
+
+func (n *network) forward(terms termRows, hidden *hiddenLayer, probabilities []float32) {
 	var fetched uint32 // as [rows.fetch] does
-	for _, x := range entries {
-		if vector := recast[uint32](n.term(x.id)); len(vector) > 0 {
-			fetched += vector[0] + vector[networkWidth-1]
-		}
+	table := recast[uint32](n.saved.Terms)
+	for _, row := range terms.rows {
+		fetched += table[row*networkWidth] + table[row*networkWidth+networkWidth/2] + table[row*networkWidth+networkWidth-1]
 	}
 	runtime.KeepAlive(fetched)
 	fill(hidden[:], 0.1)
-	for _, x := range entries {
-		f32.AddScaled(hidden[:], x.weight, n.term(x.id))
-	}
+	kernel.AddFromRows(hidden[:], n.saved.Terms, terms.rows, terms.weights)
 	f32.ReLUInPlace(hidden[:])
 	hidden[0] = 1 // the experts' bias
-	f32.DotProductStrided(probabilities, n.saved.Experts, hidden[:], len(probabilities), networkWidth, networkWidth)
+	kernel.Dots(probabilities, n.saved.Experts, hidden[:])
 	softmax(probabilities)
 }
 
@@ -84,11 +85,11 @@ func (n *network) step(l lesson, importance float32) {
 	const leastError = 0.002
 	s := &n.saved
 	s.Steps++
-	n.kept = n.kept[:0]
+	n.kept.clear()
 	highest := int32(0)
 	for _, x := range l.entries {
 		if join(s.Steps, uint64(x.id))%256 >= droppedTerms {
-			n.kept = append(n.kept, entry{x.id, x.weight * 256 / (256 - droppedTerms)})
+			n.kept.add(x.id, x.weight*256/(256-droppedTerms))
 			highest = max(highest, x.id)
 		}
 	}
@@ -111,13 +112,18 @@ func (n *network) step(l lesson, importance float32) {
 	// Tickets that contradict each other must not drive the weights to infinity.
 	const longestStep = 4
 	importance *= min(1, longestStep/sqrt(f32.SumOfSquares(back[:])+1e-9))
-	for _, x := range n.kept {
-		f32.AddScaled(n.term(x.id), -termRate*importance*x.weight, back[:])
-	}
+	f32.Scale(n.kept.weights, n.kept.weights, -termRate*importance)
+	kernel.AddToRows(back[:], s.Terms, n.kept.rows, n.kept.weights)
 }
 
 func (n *network) Score(q *query, columns [][]float32) {
-	n.forward(q.entries, new(hiddenLayer), columns[1][:q.experts])
+	q.termRows.clear()
+	for _, x := range q.entries {
+		if int(x.id%networkTerms)*networkWidth < len(n.saved.Terms) { // or else it has no vector yet
+			q.termRows.add(x.id, x.weight)
+		}
+	}
+	n.forward(q.termRows, new(hiddenLayer), columns[1][:q.experts])
 	copy(columns[0], columns[1])
 	probabilityScale.apply(columns[0], 1)
 }

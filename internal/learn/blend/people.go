@@ -86,6 +86,18 @@ func (p *people) Learn(e *event) {
 func hourOf(t time.Time) int32 { return int32(t.Unix() / 3600) }
 
 func (p *people) Score(q *query, columns [][]float32) {
+	const key = 0 // which no context has
+	q.memo.fill(key, columns[:8], func() { p.standings(q, columns) })
+	if q.reporter >= 0 {
+		columns[8][q.reporter] = 1
+	}
+	if q.reporter >= 0 && q.reporter < len(p.saved.Records) {
+		r := &p.saved.Records[q.reporter]
+		columns[9][q.reporter] = (r.keptOwn + 0.3) / (r.reported + 1)
+	}
+}
+
+func (p *people) standings(q *query, columns [][]float32) {
 	recency := func(then, now int32) float32 {
 		if then == 0 {
 			return 0
@@ -101,13 +113,6 @@ func (p *people) Score(q *query, columns [][]float32) {
 		} {
 			columns[c][i] = value
 		}
-	}
-	if q.reporter >= 0 {
-		columns[8][q.reporter] = 1
-	}
-	if q.reporter >= 0 && q.reporter < len(p.saved.Records) {
-		r := &p.saved.Records[q.reporter]
-		columns[9][q.reporter] = (r.keptOwn + 0.3) / (r.reported + 1)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -137,7 +137,7 @@ func (p *replay) ask(x *example) {
 	t := &p.history[x.ticket]
 	filed := x.filed(t)
 	if x.bare {
-		d = parse(&filed, "")
+		d = new(document).parse(&filed, "")
 	}
 	q := p.ledger.query(p.keys[x.ticket], &filed, d)
 	resolver := t.Resolver

@@ -123,16 +123,23 @@ func (s *shares) fade(t *tally, own, tick int32) (counts [2][spans]float32) {
 
 func (s *shares) Score(q *query, columns [][]float32) {
 	row := s.saved.Rows.at(s.saved.Contexts.find(q.contexts[s.context]))
-	if len(row) == 0 {
-		return
+	switch {
+	case len(row) == 0:
+	case s.context == reporterContext: // too many to be worth keeping
+		s.divide(row, q.tick, columns)
+	default:
+		q.memo.fill(q.contexts[s.context], columns, func() { s.divide(row, q.tick, columns) })
 	}
+}
+
+func (s *shares) divide(row []tally, tick int32, columns [][]float32) {
 	var totals [2 * spans]float32
 	for span, halfLife := range s.halfLives {
 		resolved, given := columns[span], columns[spans+span]
 		var allResolved, allGiven float32
 		for i := range row {
 			t := &row[i]
-			left := faded(t.age(span, row[0].own, q.tick), halfLife)
+			left := faded(t.age(span, row[0].own, tick), halfLife)
 			a, b := left*t.counts[0][span], left*t.counts[1][span]
 			resolved[t.expert], given[t.expert] = a, b
 			allResolved, allGiven = allResolved+a, allGiven+b

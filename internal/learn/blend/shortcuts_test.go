@@ -37,36 +37,69 @@ func TestAnIndexAgreesWithAMap(t *testing.T) {
 	}
 }
 
-func TestDescendingIsAStableSort(t *testing.T) {
-	random, values, want := rand.New(rand.NewPCG(1, 2)), make([]float32, 1000), make([]int32, 1000)
+func TestBestIsAStableSort(t *testing.T) {
+	random, values, want := rand.New(rand.NewPCG(1, 2)), make([]float32, 1000), make([]int, 1000)
 	for i := range values {
-		values[i], want[i] = -float32(random.IntN(500))/77, int32(i)
+		values[i], want[i] = float32(random.IntN(500)-250)/77, i
 	}
-	slices.SortStableFunc(want, func(a, b int32) int { return cmp.Compare(values[b], values[a]) })
-	if got := descending(values); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	values[7] = float32(math.Copysign(0, -1))
+	slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	for _, top := range []int{0, 1, 40, 41, 1000, 1001} {
+		if got := best(values, top); !slices.Equal(got, want[:min(cmp.Or(top, 1000), 1000)]) {
+			t.Errorf("the best %d are %v, want the start of %v", top, got, want)
+		}
 	}
 }
 
-func TestTheTailFollowsTheMixer(t *testing.T) {
+func TestTheLeadersGetTheWholeMixer(t *testing.T) {
 	const experts = 300
-	r, q := newRanker(), &query{reading: reading{experts: experts, reporter: experts - 1}, newcomerRate: 0.1}
+	r, q := newRanker(), &query{reading: reading{experts: experts, reporter: -1}, newcomerRate: 0.1}
 	r.open(q)
 	defer q.close()
+	// The member puts the last expert first, and has a constant of its own. The whole mixer agrees, but swaps the first two.
 	for i := range experts {
-		q.columns[0][i] = -float32(i) / 10
+		q.columns[0][i] = float32(i)
 	}
-	q.columns[1][q.reporter] = 1
-	r.weigh(q)
-	// This mixer halves the prior's slope, and favours the reporter, who is last by the prior.
+	q.columns[1][experts-1], q.columns[1][experts-2] = -0.5, 0.5
 	size := len(r.columns)
-	m := mixer{Hidden: make([]float32, size), Bias: []float32{0}, Output: []float32{0}, Linear: make([]float32, size)}
-	m.Linear[1], m.Linear[size-2] = 10, -logUnit/2
-	m.pack()
-	for place, got := range m.odds(q)[:experts] {
-		i := q.order[place]
-		if want := logUnit/2*q.columns[size-2][i] + 10*q.columns[1][i]; math.Abs(float64(got-want)) > 0.1 {
-			t.Errorf("expert %d has log-odds of %g, want %g", i, got, want)
+	linear := func(constant float32, weights ...float32) mixer {
+		m := mixer{Hidden: make([]float32, size), Bias: []float32{constant}, Output: []float32{1}, Linear: extended(weights, size)}
+		m.pack()
+		return m
+	}
+	odds := (&panel{All: linear(70, 1, 2), One: linear(0, 1)}).odds(q)
+	want := append(slices.Clone(q.columns[0][:experts-2]), experts-1, experts-2, 0)
+	if !slices.EqualFunc(odds, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-3 }) {
+		t.Errorf("the log-odds are %v, want %v", odds, want)
+	}
+}
+
+func TestTheSearchFindsTheCosinesOfTheArchive(t *testing.T) {
+	const terms = 3000
+	n, random := newRanker().neighbours, rand.New(rand.NewPCG(1, 2))
+	// Enough for the postings' numbers to come round.
+	vectors := make([]vector, 1<<16+archiveSize/2)
+	for i := range vectors {
+		first, weight := random.Int32N(terms/2), random.Float32()
+		vectors[i] = vector{entries: []entry{{first, weight}, {terms/2 + random.Int32N(terms/2), sqrt(1 - weight*weight)}}, length: 1}
+		vectors[i].ends[wordTerms], vectors[i].ends[fieldTerms] = 1, 2
+		n.add(&event{reading: reading{vector: vectors[i]}, key: uint64(i)})
+	}
+	for _, asked := range vectors[:20] {
+		q := &query{reading: reading{vector: asked}, workspace: new(workspace)}
+		nearest, _ := n.search(q)
+		found := map[int]float32{}
+		for _, voter := range q.voters {
+			found[int(voter.id)] = voter.weight
+		}
+		for age := range len(vectors) {
+			var want float32
+			for place, x := range vectors[len(vectors)-1-age].entries {
+				want += x.weight * asked.entries[place].weight * truth(x.id == asked.entries[place].id && age < archiveSize)
+			}
+			if got, votes := found[age]; votes && math.Abs(float64(got-want)) > 1e-4 || !votes && want > leastLikeness*nearest+1e-4 {
+				t.Fatalf("the ticket of age %d has the cosine %g, want %g", age, got, want)
+			}
 		}
 	}
 }

@@ -78,9 +78,8 @@ type query struct {
 	// of the words. The neighbours set it.
 	familiarity float32
 
-	table   *[]float32 // one column after another
-	columns [][]float32
-	order   []int32 // the candidates, best first by the prior weights
+	*workspace
+	memo *memo
 }
 
 // reading is a ticket as the signals take it, at one moment.
@@ -95,3 +94,6 @@ type reading struct {
 func (q *query) stranger() int   { return q.experts }
 func (q *query) newcomer() int   { return q.experts + 1 }
 func (q *query) candidates() int { return q.experts + 2 }
+
+// named counts the candidates that a ranking lists.
+func (q *query) named() int { return q.experts + int(truth(q.reporter == q.stranger())) }

@@ -1,7 +1,6 @@
 package blend
 
 import (
-	"math"
 	"sync"
 
 	"github.com/tphakala/simd/f32"
@@ -16,27 +15,37 @@ var priorColumns = []column{{Name: "prior: log"}, {Name: "prior"}}
 // logUnit keeps the logarithm's column near the others' range.
 const logUnit = 8
 
-var tables = sync.Pool{New: func() any { return new([]float32) }}
+// workspace is the memory that a query borrows.
+type workspace struct {
+	table   []float32 // one column after another
+	columns [][]float32
+	// voters are the similar tickets, each with its age and its similarity. The neighbours set them.
+	voters   []entry
+	termRows termRows // the network's
+	gathered kernel.Matrix
+	odds     []float32
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // open gives a query its empty columns. Close it after use.
 func (r *Ranker) open(q *query) {
 	size := q.candidates()
-	q.table = tables.Get().(*[]float32)
-	*q.table = kernel.Grow(*q.table, size*len(r.columns))
-	clear(*q.table)
-	q.columns = make([][]float32, len(r.columns))
+	q.workspace = workspaces.Get().(*workspace)
+	q.table, q.columns, q.voters = kernel.Grow(q.table, size*len(r.columns)), kernel.Grow(q.columns, len(r.columns)), q.voters[:0]
+	clear(q.table)
 	for c := range q.columns {
-		q.columns[c] = (*q.table)[c*size : (c+1)*size : (c+1)*size]
+		q.columns[c] = q.table[c*size : (c+1)*size : (c+1)*size]
 	}
 }
 
-func (q *query) close() { tables.Put(q.table) }
+func (q *query) close() { workspaces.Put(q.workspace) }
 
 func (r *Ranker) score(q *query, signal int) {
 	r.signals[signal].Score(q, q.columns[r.starts[signal]:r.starts[signal+1]])
 }
 
-// weigh sets the prior columns from the signals, and puts the candidates in their order.
+// weigh sets the prior columns from the signals.
 func (r *Ranker) weigh(q *query) {
 	logs, probabilities := q.columns[len(r.columns)-2], q.columns[len(r.columns)-1]
 	for c, column := range r.columns {
@@ -44,48 +53,25 @@ func (r *Ranker) weigh(q *query) {
 			f32.AddScaled(logs, column.Prior, q.columns[c])
 		}
 	}
-	named := q.experts + int(truth(q.reporter == q.stranger()))
+	named := q.named()
 	copy(probabilities, logs[:named])
 	total := softmax(probabilities[:named])
 	f32.Affine(logs, logs, 1.0/logUnit, (log(1-q.newcomerRate)-total)/logUnit)
 	f32.Scale(probabilities, probabilities, 1-q.newcomerRate)
 	logs[q.newcomer()], probabilities[q.newcomer()] = log(q.newcomerRate)/logUnit, q.newcomerRate
-	q.order = descending(logs[:named])
 }
 
-// descending orders the indexes of values below 1, equal ones by index. It is a radix sort,
-// which is several times faster here than one that compares.
-func descending(values []float32) []int32 {
-	order, spare := make([]int32, len(values)), make([]int32, len(values))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	for shift := 0; shift < 32; shift += 8 {
-		digit := func(i int32) uint8 { return uint8(math.Float32bits(1-values[i]) >> shift) }
-		var places [256]int32
-		for _, i := range order {
-			places[digit(i)]++
-		}
-		var before int32
-		for d, count := range &places {
-			places[d], before = before, before+count
-		}
-		for _, i := range order {
-			d := digit(i)
-			spare[places[d]] = i
-			places[d]++
-		}
-		order, spare = spare, order
-	}
-	return order
+// rows is the mixer's input for all candidates, read where it lies.
+func (q *query) rows() kernel.Matrix {
+	return kernel.View(q.table, len(q.columns), q.candidates()).T()
 }
 
 // gather makes the mixer's input in buffer: a row for each of the candidates.
-func (q *query) gather(candidates []int32, buffer *kernel.Matrix) kernel.Matrix {
+func (q *query) gather(candidates []int, buffer *kernel.Matrix) kernel.Matrix {
 	x := buffer.Resize(len(candidates), len(q.columns))
-	table, size := *q.table, q.candidates()
+	table, size := q.table, q.candidates()
 	for i, candidate := range candidates {
-		row, at := x.Row(i), int(candidate)
+		row, at := x.Row(i), candidate
 		for c := range row {
 			row[c] = table[at]
 			at += size

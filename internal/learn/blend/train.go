@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -44,18 +44,18 @@ func (r *Ranker) train(ctx context.Context, history []ticket.Ticket, options lea
 	return ctx.Err()
 }
 
-// refined adds to a mixer what the examples teach beyond it.
-func refined(ctx context.Context, base *mixer, examples []*example, random *rand.Rand) mixer {
+// refined adds to a panel what the examples teach beyond it.
+func refined(ctx context.Context, base *panel, examples []*example, random *rand.Rand) panel {
 	parallel.For(len(examples), func(i int) {
 		x := examples[i]
 		odds := make([]float32, x.x.Rows)
-		base.score(x.x, odds)
+		base.All.score(x.x, odds)
 		for row := range odds {
-			x.priors[row] += odds[row] - priorOdds(x.x, row)
+			x.priors[row] += odds[row] - priorOdds(&x.x, row)
 		}
 	})
-	beyond, _ := fit(ctx, examples, len(base.Linear), random)
-	return merged(1, base, &beyond)
+	beyond, _ := fit(ctx, examples, len(base.All.Linear), random)
+	return panel{merged(1, &base.All, &beyond.All), merged(1, &base.One, &beyond.One)}
 }
 
 func highest(examples []*example, columns []column) []float32 {

@@ -103,11 +103,7 @@ func (v *vocabulary) admits(hash uint64) bool {
 // weigh gives the vector of a document, when so many tickets have been counted.
 // Unknown terms take their part of the length, so that strange text is similar to nothing.
 func (v *vocabulary) weigh(d *document, tickets int32) vector {
-	size := 0
-	for _, terms := range d.groups {
-		size += len(terms)
-	}
-	result := vector{entries: make([]entry, 0, size)}
+	result := vector{entries: make([]entry, 0, len(d.terms))}
 	highest := roughLog(float32(tickets) + 2)
 	for group, terms := range d.groups {
 		v.Terms.findAll(terms)

@@ -4,7 +4,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // whitener maps rows to ones whose columns are centred and uncorrelated: y = (x - mean)·basis.

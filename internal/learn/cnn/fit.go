@@ -7,8 +7,8 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/cnn/network"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/vectors"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 

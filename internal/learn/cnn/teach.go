@@ -7,7 +7,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn/cnn/network"
 	"github.com/firsthop/firsthop/internal/learn/nn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 const (

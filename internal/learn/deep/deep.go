@@ -39,7 +39,7 @@ func (r *ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 	ranking, query := r.liveRanker.Rank(t, asked), r.network.Read(t)
 	short := ranking.Experts[:min(len(ranking.Experts), shortList)]
 	near := r.memory.nearest(query.Meaning(), t.ID)
-	opinions := r.consult(short, t.Route, query, near)
+	opinions := r.consult(r.mixer, short, t.Route, query, near)
 	for i, probability := range r.mixer.mix(opinions) {
 		short[i].Probability = probability
 		if request.Explain {

@@ -1,10 +1,12 @@
 package deep
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/bert/berttest"
@@ -75,6 +77,16 @@ func TestTheNetworkReordersAndExplains(t *testing.T) {
 	}
 	if len(deep.Experts[0].Reasons.Attention) == 0 {
 		t.Error("the first choice's reasons show no attention")
+	}
+}
+
+func TestAnUndatedTicketLeavesTheOthersTheirAge(t *testing.T) {
+	var m memory
+	for i, created := range []time.Time{time.Unix(1, 0), time.Unix(2, 0), {}} {
+		m.add(&ticket.Ticket{ID: fmt.Sprint(i), Created: created}, []float32{1})
+	}
+	if near := m.nearest([]float32{1}, ""); near[0].ID != "2" || !(near[1].vote > near[2].vote) {
+		t.Errorf("of three like tickets the newer must have the larger votes: %+v", near)
 	}
 }
 

@@ -61,7 +61,7 @@ func (m *memory) add(t *ticket.Ticket, meaning []float32) {
 		kept.Tickets, kept.Meanings = slices.Delete(kept.Tickets, 0, forgotten), slices.Delete(kept.Meanings, 0, forgotten*len(meaning))
 	}
 	kept.Tickets, kept.Meanings = append(kept.Tickets, entry), append(kept.Meanings, meaning...)
-	kept.Dated = !t.Created.IsZero()
+	kept.Dated = kept.Dated || !t.Created.IsZero() // undated ones come first in a history, and later as they happen
 }
 
 // nearest gives the tickets with the strongest votes first, other than the one with the given id.

@@ -23,8 +23,8 @@ type opinion struct {
 	lifts [signals]float64
 }
 
-// consult asks the signals about the blend's short list.
-func (r *ranker) consult(short []learn.Candidate, route []ticket.Hop, query cnn.Query, near []neighbour) []opinion {
+// consult asks the signals about the blend's short list. It spares the network's work where that has no weight.
+func (r *ranker) consult(asked mixer, short []learn.Candidate, route []ticket.Hop, query cnn.Query, near []neighbour) []opinion {
 	opinions := make([]opinion, len(short))
 	// The signals know nothing of the route, or of experts who came after the network. There the blend's word stands.
 	var judged, places []int
@@ -38,12 +38,15 @@ func (r *ranker) consult(short []learn.Candidate, route []ticket.Hop, query cnn.
 	if len(judged) == 0 {
 		return opinions
 	}
-	weights, scores := make([]float64, len(judged)), query.Scores(places)
-	highest := slices.Max(scores)
-	for at, score := range scores {
-		weights[at] = math.Exp(float64(score - highest))
+	weights := make([]float64, len(judged))
+	if asked[byNetwork] > 0 {
+		scores := query.Scores(places)
+		highest := slices.Max(scores)
+		for at, score := range scores {
+			weights[at] = math.Exp(float64(score - highest))
+		}
+		compare(opinions, byNetwork, judged, weights)
 	}
-	compare(opinions, byNetwork, judged, weights)
 	if len(near) > 0 {
 		for at, i := range judged {
 			weights[at] = votes(near, short[i].Expert)

@@ -7,7 +7,7 @@ import (
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/blend"
 	"github.com/firsthop/firsthop/internal/learn/cnn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -73,7 +73,7 @@ func (r *ranker) fitMixer(ctx context.Context, past moment, options learn.Option
 		filed := newest[i].AsFiled()
 		short, query := base.Rank(filed, learn.Request{Top: shortList}).Experts, r.network.Read(filed)
 		trials[i] = trial{
-			opinions: r.consult(short, nil, query, r.memory.nearest(query.Meaning(), filed.ID)),
+			opinions: r.consult(mixer{1, 1}, short, nil, query, r.memory.nearest(query.Meaning(), filed.ID)),
 			resolver: slices.IndexFunc(short, func(c learn.Candidate) bool { return c.Expert == newest[i].Resolver }),
 		}
 	})

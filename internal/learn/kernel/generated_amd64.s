@@ -2,6 +2,42 @@
 
 #include "textflag.h"
 
+// func rowDotsAVX2(dots *float32, table *float32, rows int, cols int, vector *float32, floor float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·rowDotsAVX2(SB), NOSPLIT, $0-44
+	MOVQ         dots+0(FP), AX
+	MOVQ         table+8(FP), CX
+	MOVQ         cols+24(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         vector+32(FP), BX
+	MOVSS        floor+40(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         rows+16(FP), SI
+
+row:
+	VXORPS Y1, Y1, Y1
+	XORQ   DI, DI
+
+vector:
+	VMAXPS       (CX)(DI*1), Y0, Y2
+	VFMADD231PS  (BX)(DI*1), Y2, Y1
+	ADDQ         $0x20, DI
+	CMPQ         DI, DX
+	JL           vector
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+	VMOVHLPS     X1, X1, X2
+	VADDPS       X2, X1, X1
+	VMOVSHDUP    X1, X2
+	VADDSS       X2, X1, X2
+	VMOVSS       X2, (AX)
+	ADDQ         DX, CX
+	ADDQ         $0x04, AX
+	DECQ         SI
+	JNZ          row
+	VZEROUPPER
+	RET
+
 // func matMul1AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 // Requires: AVX, FMA3
 TEXT ·matMul1AVX2(SB), NOSPLIT, $0-80

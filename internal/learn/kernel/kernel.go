@@ -10,6 +10,7 @@ type path struct {
 	fixedMul               func(c *float32, cRow int, a *int16, aRow int, b *int16, rowScales, colScales *float32, rows, pairs int)
 	normalCDF              func(dst, src *float32, vectors int, p, q *float32)
 	addFromRows, addToRows func(vector, table *float32, cols int, rows *uint32, weights *float32, count int)
+	rowDots                func(dots, table *float32, rows, cols int, vector *float32, floor float32)
 
 	name  string
 	lanes int // floats in a vector; 0 on the portable path, which has none of the functions

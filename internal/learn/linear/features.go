@@ -9,9 +9,9 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/internal/learn/text"
+	"github.com/firsthop/firsthop/internal/parallel"
 	"github.com/firsthop/firsthop/ticket"
 )
 

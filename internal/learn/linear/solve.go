@@ -9,8 +9,8 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/kernel"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
 	"github.com/firsthop/firsthop/internal/learn/state"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // Ticket is a resolved ticket.

@@ -11,6 +11,8 @@ import (
 	"unsafe"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"github.com/firsthop/firsthop/internal/hugepages"
 )
 
 // ErrInconsistent is for a loader that finds sizes or indexes which do not fit together.
@@ -48,7 +50,11 @@ func (a *Array[T]) UnmarshalBinary(data []byte) error {
 	if len(data)%size != 0 {
 		return fmt.Errorf("an array of %d bytes cannot hold numbers of %d: %w", len(data), size, ErrInconsistent)
 	}
-	*a = make([]T, len(data)/size)
+	*a = hugepages.Make[T](len(data) / size)
+	if littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; littleEndian {
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(*a))), len(data)), data)
+		return nil
+	}
 	_, err := binary.Decode(data, binary.LittleEndian, []T(*a))
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // maxGrams bounds the model's size. The n-grams that the most words share are kept.

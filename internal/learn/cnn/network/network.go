@@ -8,7 +8,7 @@ import (
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/internal/learn/nn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // Shape fixes the network's structure.

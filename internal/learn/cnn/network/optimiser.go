@@ -2,7 +2,7 @@ package network
 
 import (
 	"github.com/firsthop/firsthop/internal/learn/nn"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // Optimiser trains a network in mini-batches, on all cores. A batch is cut into a fixed number of

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
-	"github.com/firsthop/firsthop/internal/learn/parallel"
+	"github.com/firsthop/firsthop/internal/parallel"
 )
 
 // group is how many profiles share a pass: enough to spread the cost of reading the dense layers,

@@ -18,7 +18,9 @@ type width struct {
 }
 
 func main() {
-	for _, w := range []width{{"AVX2", 8, YMM}, {"AVX512", 16, ZMM}} {
+	widths := []width{{"AVX2", 8, YMM}, {"AVX512", 16, ZMM}}
+	widths[0].rowDots()
+	for _, w := range widths {
 		w.matMul(1)
 		w.matMul(2)
 		w.fixedMul()

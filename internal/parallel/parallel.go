@@ -11,8 +11,8 @@ import (
 // Workers is the number of goroutines that [For] uses at most.
 func Workers() int { return runtime.GOMAXPROCS(0) }
 
-// For runs job(0) to job(jobs-1), in any order, and waits for them. Jobs must not depend on
-// each other, so that a result never depends on the number of cores.
+// For starts job(0) to job(jobs-1) in that order, and waits for them. A job must not depend on one
+// that it does not wait for, so that a result never depends on the number of cores.
 func For(jobs int, job func(i int)) {
 	var next atomic.Int64
 	work := func() {
