@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -55,6 +56,9 @@ func (t *transcript) Write(p []byte) (int, error) {
 func (t *transcript) String() string { return t.text.String() }
 
 func newReader(t *testing.T, files string, hasDesk bool) *reader {
+	if runtime.GOOS == "windows" {
+		t.Skip("the examples are written for a Unix shell")
+	}
 	r := &reader{page: t, folder: t.TempDir()}
 	must.Do(t, os.CopyFS(r.folder, os.DirFS(files)))
 	if !hasDesk {

@@ -2,12 +2,14 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -31,8 +33,12 @@ func TestOnlyTheFirstStartPrintsAToken(t *testing.T) {
 			token += regexp.MustCompile(`fh_\w+`).FindString(lines.Text())
 			code += regexp.MustCompile(`/signin#\w+`).FindString(lines.Text())
 		}
-		must.Do(t, cmd.Process.Signal(os.Interrupt))
-		must.Do(t, cmd.Wait())
+		if runtime.GOOS == "windows" { // which cannot signal one process
+			must.Do(t, cmd.Process.Kill())
+			_ = cmd.Wait()
+		} else {
+			must.Do(t, errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()))
+		}
 		return token, stderr.String()
 	}
 	token, log := start()

@@ -235,7 +235,10 @@ func TestABackupRestoresIntoEitherDatabase(t *testing.T) {
 }
 
 func TestFilesArePrivateAndNewerTablesAreRefused(t *testing.T) {
-	location := store.Location{Folder: filepath.Join(t.TempDir(), "a desk?#%")}
+	location := store.Location{Folder: filepath.Join(t.TempDir(), "a desk#%")}
+	if runtime.GOOS != "windows" {
+		location.Folder += "?"
+	}
 	must.Do(t, open(t, location).Write(t.Context(), save(record("a", "t", "", ticket.Open))))
 	must.Do(t, filepath.WalkDir(location.Folder, func(path string, entry os.DirEntry, err error) error {
 		if mode := must.Get(entry.Info()).Mode().Perm(); mode&0o077 != 0 && runtime.GOOS != "windows" {
