@@ -48,7 +48,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, MEDIUM, PAPER, 10 * PAPER], help="tickets")
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES), help="the inputs of the group shapes")
     parser.add_argument("--shape-size", type=int, default=10_000, help="tickets in each input of the group shapes")
-    parser.add_argument("--patience", type=float, default=25, help="seconds for a peer, or twice firsthop's if more; 0 runs no peer")
+    parser.add_argument("--patience", type=float, default=150, help="seconds for a peer, or twice firsthop's if more; 0 runs no peer")
     parser.add_argument("--postgres", metavar="URL", help=f"an empty database, to time the service there too, at {MEDIUM:,} tickets")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the generated inputs there, for the next run")
     wanted = parser.parse_args()
