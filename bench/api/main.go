@@ -52,10 +52,13 @@ func once(name string, call func() error) {
 
 func follow(model *firsthop.Model, tickets []ticket.Ticket) error {
 	var ranks, reasons, lessons figure.Times
-	for _, t := range tickets {
+	for i, t := range tickets {
+		times, request := &ranks, firsthop.Request{Top: 3, Explain: i%2 == 1} // in turns, as a second ranking would find a warm cache
+		if request.Explain {
+			times = &reasons
+		}
 		if err := errors.Join(
-			ranks.Take(func() error { model.Rank(t.AsFiled(), firsthop.Request{Top: 3}); return nil }),
-			reasons.Take(func() error { model.Rank(t.AsFiled(), firsthop.Request{Top: 3, Explain: true}); return nil }),
+			times.Take(func() error { model.Rank(t.AsFiled(), request); return nil }),
 			lessons.Take(func() error { return model.Learn(t) }),
 		); err != nil {
 			return err
