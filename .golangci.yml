@@ -50,7 +50,12 @@ linters:
         learn:
           files: ["**/internal/learn/**", "!$test"]
           list-mode: lax
-          allow: [github.com/firsthop/firsthop/ticket, github.com/firsthop/firsthop/internal/learn, github.com/firsthop/firsthop/internal/atomicfile]
+          allow:
+            - github.com/firsthop/firsthop/ticket
+            - github.com/firsthop/firsthop/internal/learn
+            - github.com/firsthop/firsthop/internal/atomicfile
+            - github.com/firsthop/firsthop/internal/hugepages
+            - github.com/firsthop/firsthop/internal/parallel
           deny:
             - {pkg: github.com/firsthop/firsthop, desc: learn turns tickets into rankings and knows no other layer}
             - {pkg: database/sql, desc: learn knows no database}

@@ -92,7 +92,7 @@ func TestTheSearchFindsTheCosinesOfTheArchive(t *testing.T) {
 		for _, voter := range q.voters {
 			found[int(voter.id)] = voter.weight
 		}
-		for age := range len(vectors) {
+		for age := range vectors {
 			var want float32
 			for place, x := range vectors[len(vectors)-1-age].entries {
 				want += x.weight * asked.entries[place].weight * truth(x.id == asked.entries[place].id && age < archiveSize)
