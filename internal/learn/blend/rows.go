@@ -37,7 +37,7 @@ func (r *rows[Cell]) at(i int32) []Cell {
 	if int(i)+1 >= len(r.starts) {
 		return nil
 	}
-	return r.cells[r.starts[i]:r.starts[i+1]]
+	return slices.Clip(r.cells[r.starts[i]:r.starts[i+1]]) // so that appending never reaches the next row
 }
 
 // fetch brings the entries' rows into the cache. They lie far apart in memory, and
@@ -64,7 +64,7 @@ func (r *rows[Cell]) edit(i int32) *[]Cell {
 	if page == nil {
 		page = new([pageRows][]Cell)
 		for place := range page {
-			page[place] = slices.Clip(r.at(i - i%pageRows + int32(place)))
+			page[place] = r.at(i - i%pageRows + int32(place))
 		}
 		r.pages[uint(i)/pageRows] = page
 	}

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/firsthop/firsthop/internal/must"
 )
 
 func TestAnIndexAgreesWithAMap(t *testing.T) {
@@ -100,6 +102,25 @@ func TestTheSearchFindsTheCosinesOfTheArchive(t *testing.T) {
 			if got, votes := found[age]; votes && math.Abs(float64(got-want)) > 1e-4 || !votes && want > leastLikeness*nearest+1e-4 {
 				t.Fatalf("the ticket of age %d has the cosine %g, want %g", age, got, want)
 			}
+		}
+	}
+}
+
+func TestALoadedArchiveForgetsAsTheSavedOneDoes(t *testing.T) {
+	kept, loaded := newRanker().neighbours, newRanker().neighbours
+	for i := range archiveSize + 10 {
+		if i == archiveSize {
+			data, _ := loaded.saved.Postings.MarshalBinary()
+			must.Do(t, loaded.saved.Postings.UnmarshalBinary(data))
+		}
+		e := &event{key: uint64(i)}
+		e.entries, e.ends[fieldTerms], e.length = []entry{{int32(truth(i >= 100 && i < archiveSize)), 1}}, 1, 1
+		kept.add(e)
+		loaded.add(e)
+	}
+	for term := range int32(2) {
+		if got, want := loaded.saved.Postings.at(term), kept.saved.Postings.at(term); !slices.Equal(got, want) {
+			t.Errorf("term %d starts with %x, want %x", term, got[:3], want[:3])
 		}
 	}
 }

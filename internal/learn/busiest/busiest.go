@@ -44,7 +44,8 @@ func Load(data []byte) (learn.Ranker, error) {
 	if err := state.Unmarshal(data, &s); err != nil {
 		return nil, err
 	}
-	if len(s.Experts) == 0 || len(s.Shares) != len(s.Experts) {
+	if len(s.Experts) == 0 || len(s.Shares) != len(s.Experts) ||
+		slices.ContainsFunc(s.Shares, func(share float64) bool { return !(share >= 0 && share <= 1) }) {
 		return nil, state.ErrInconsistent
 	}
 	return &ranker{s}, nil
