@@ -71,10 +71,10 @@ func TestShuffledResolversLeaveNothingToLearn(t *testing.T) {
 	if a := run(t, history, Plan{Live: true}).Analyse(); a.Verdict.Advice != Assign {
 		t.Errorf("before shuffling: %+v", a.Verdict)
 	}
+	// Shuffling only the texts would leave who is active when, which the blend learns.
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(history), func(i, j int) {
 		a, b := &history[i], &history[j]
-		a.Title, a.Description, a.Type, a.Reporter, a.Fields, b.Title, b.Description, b.Type, b.Reporter, b.Fields =
-			b.Title, b.Description, b.Type, b.Reporter, b.Fields, a.Title, a.Description, a.Type, a.Reporter, a.Fields
+		a.Resolver, a.Status, a.Route, b.Resolver, b.Status, b.Route = b.Resolver, b.Status, nil, a.Resolver, a.Status, nil
 	})
 	if a := run(t, history, Plan{Live: true}).Analyse(); a.Gain.Won() || a.Verdict.Advice != Refrain {
 		t.Errorf("after shuffling: %+v, %+v", a.Gain, a.Verdict)
