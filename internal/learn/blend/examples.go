@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -37,6 +38,7 @@ type example struct {
 	// x has a row for each sampled candidate, the newcomer first.
 	x      kernel.Matrix
 	priors []float32 // log-odds, raised for a row that stands for several candidates
+	target []float32 // the probabilities to learn
 	answer int       // the resolver's row
 	weight float32
 }
@@ -110,7 +112,7 @@ func (x *example) sample(q *query) {
 // choose picks the newcomer, the short list and the resolver, and one from each of
 // a few ever longer stretches of the rest.
 func (x *example) choose(q *query) []int {
-	order := best(q.columns[len(q.columns)-2][:q.named()], 0)
+	order := learn.Best(q.columns[len(q.columns)-2][:q.named()], 0)
 	head := min(len(order), shortlistSize)
 	candidates := append([]int{q.newcomer()}, order[:head]...)
 	rest := order[head:]
@@ -126,6 +128,8 @@ func (x *example) choose(q *query) []int {
 		x.priors, from = append(x.priors, log(float32(to-from))), to
 	}
 	x.answer, x.familiarity = slices.Index(candidates, x.resolver), q.familiarity
+	x.target = make([]float32, len(candidates))
+	x.target[x.answer] = 1
 	return candidates
 }
 

@@ -69,7 +69,7 @@ func (x *explainer) weights(candidate int) []learn.Signal {
 		x.makeTypical(rows.Row(i), reason)
 	}
 	odds := make([]float32, rows.Rows)
-	x.panelFor(x.q).All.score(rows, odds)
+	x.panelFor(x.q).Whole.score(rows, odds)
 	var signals []learn.Signal
 	for i, reason := range x.reasons {
 		weight := float64(odds[len(x.reasons)] - odds[i])

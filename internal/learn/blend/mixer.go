@@ -21,7 +21,8 @@ type mixer struct {
 	Bias, Output state.Array[float32] // units
 	Linear       state.Array[float32] // columns
 
-	packed kernel.Packed
+	packed  kernel.Packed // Hidden
+	stacked kernel.Matrix // a row for each unit, and one for Linear
 }
 
 // restore checks the sizes, and readies the mixer for use.
@@ -35,52 +36,59 @@ func (m *mixer) restore(columns int) bool {
 	return true
 }
 
-func (m *mixer) pack() { m.packed.Pack(kernel.View(m.Hidden, len(m.Linear), len(m.Bias))) }
+// pack lays the weights out for use, after any change to them.
+func (m *mixer) pack() {
+	columns, units := len(m.Linear), len(m.Bias)
+	hidden, stacked := kernel.View(m.Hidden, columns, units), kernel.View(kernel.Grow(m.stacked.Data, columns*(units+1)), columns, units+1)
+	m.packed.Pack(hidden)
+	for c, linear := range m.Linear {
+		stacked.Row(c)[copy(stacked.Row(c), hidden.Row(c))] = linear
+	}
+	m.stacked = stacked.T()
+}
 
 var hiddenLayers = sync.Pool{New: func() any { return new(kernel.Matrix) }}
 
 // score sets the log-odds of each row of x.
 func (m *mixer) score(x kernel.Matrix, odds []float32) {
-	const block = 48
 	buffer := hiddenLayers.Get().(*kernel.Matrix)
 	defer hiddenLayers.Put(buffer)
-	hidden := buffer.Resize(min(block, x.Rows), len(m.Bias))
-	for from := 0; from < x.Rows; from += block {
-		to := min(from+block, x.Rows)
-		m.throughUnits(x.RowRange(from, to), hidden.RowRange(0, to-from), odds[from:to])
-	}
-	m.addLinear(x, odds)
+	m.correct(x, buffer.Resize(x.Rows, len(m.Bias)), odds)
 	for i := range odds {
 		odds[i] += priorOdds(&x, i)
 	}
 }
 
-// throughUnits sets each row's correction by the hidden layer, and leaves the units' inputs in hidden.
-func (m *mixer) throughUnits(x, hidden kernel.Matrix, corrections []float32) {
+// scoreColumns is [mixer.score] for a table with a column for each candidate, which is the faster way for few units.
+// The log-odds lie in buffer.
+func (m *mixer) scoreColumns(table kernel.Matrix, buffer *kernel.Matrix) []float32 {
+	sums := buffer.Resize(m.stacked.Rows, table.Cols)
+	kernel.MatMul(sums, m.stacked, table)
+	odds := sums.Row(len(m.Bias))
+	f32.AddScaled(odds, logUnit, table.Row(table.Rows-2))
+	for unit, bias := range m.Bias {
+		inputs := sums.Row(unit)
+		f32.AddScalar(inputs, inputs, bias)
+		f32.ReLUInPlace(inputs)
+		f32.AddScaled(odds, m.Output[unit], inputs)
+	}
+	return odds
+}
+
+// correct sets each row's correction, and leaves the units' inputs in hidden.
+func (m *mixer) correct(x, hidden kernel.Matrix, corrections []float32) {
 	biases := hidden.Data[:hidden.Rows*hidden.Cols]
 	for filled := copy(biases, m.Bias); filled < len(biases); filled *= 2 {
 		copy(biases[filled:], biases[:filled])
 	}
 	m.packed.MulAdd(hidden, x)
 	kernel.RectifiedDots(corrections, hidden.Data, m.Output)
-}
-
-func (m *mixer) addLinear(x kernel.Matrix, corrections []float32) {
-	if x.ColStride == 1 {
-		for i := range corrections {
-			corrections[i] += f32.DotProductUnsafe(x.Row(i), m.Linear)
-		}
-		return
-	}
-	columns := x.T()
-	for c, weight := range m.Linear {
-		f32.AddScaled(corrections, weight, columns.Row(c))
+	for i := range corrections {
+		corrections[i] += f32.DotProductUnsafe(x.Row(i), m.Linear)
 	}
 }
 
-func priorOdds(x *kernel.Matrix, row int) float32 {
-	return logUnit * x.Data[row*x.RowStride+(x.Cols-2)*x.ColStride]
-}
+func priorOdds(x *kernel.Matrix, row int) float32 { return logUnit * x.Row(row)[x.Cols-2] }
 
 // merged is one mixer whose correction is the sum of the parts', times factor.
 func merged(factor float32, parts ...*mixer) mixer {

@@ -43,7 +43,7 @@ func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
 	probabilities := r.mix(q)
 	named := q.named()
 	ranking := learn.Ranking{Newcomer: float64(probabilities[named]), Unfamiliar: r.fitted.Calibration.isUnfamiliar(q)}
-	places := best(probabilities[:named], request.Top)
+	places := learn.Best(probabilities[:named], request.Top)
 	ranking.Experts = make([]learn.Candidate, len(places))
 	for i, place := range places {
 		ranking.Experts[i] = learn.Candidate{Expert: q.name(place), Probability: float64(probabilities[place])}

@@ -1,7 +1,6 @@
 package blend
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -39,26 +38,12 @@ func TestAnIndexAgreesWithAMap(t *testing.T) {
 	}
 }
 
-func TestBestIsAStableSort(t *testing.T) {
-	random, values, want := rand.New(rand.NewPCG(1, 2)), make([]float32, 1000), make([]int, 1000)
-	for i := range values {
-		values[i], want[i] = float32(random.IntN(500)-250)/77, i
-	}
-	values[7] = float32(math.Copysign(0, -1))
-	slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
-	for _, top := range []int{0, 1, 40, 41, 1000, 1001} {
-		if got := best(values, top); !slices.Equal(got, want[:min(cmp.Or(top, 1000), 1000)]) {
-			t.Errorf("the best %d are %v, want the start of %v", top, got, want)
-		}
-	}
-}
-
 func TestTheLeadersGetTheWholeMixer(t *testing.T) {
 	const experts = 300
 	r, q := newRanker(), &query{reading: reading{experts: experts, reporter: -1}, newcomerRate: 0.1}
 	r.open(q)
 	defer q.close()
-	// The member puts the last expert first, and has a constant of its own. The whole mixer agrees, but swaps the first two.
+	// The sketch puts the last expert first, and has a constant of its own. The whole mixer agrees, but swaps the first two.
 	for i := range experts {
 		q.columns[0][i] = float32(i)
 	}
@@ -69,7 +54,7 @@ func TestTheLeadersGetTheWholeMixer(t *testing.T) {
 		m.pack()
 		return m
 	}
-	odds := (&panel{All: linear(70, 1, 2), One: linear(0, 1)}).odds(q)
+	odds := (&panel{Whole: linear(70, 1, 2), Sketch: linear(0, 1)}).odds(q)
 	want := append(slices.Clone(q.columns[0][:experts-2]), experts-1, experts-2, 0)
 	if !slices.EqualFunc(odds, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-3 }) {
 		t.Errorf("the log-odds are %v, want %v", odds, want)

@@ -17,13 +17,13 @@ const logUnit = 8
 
 // workspace is the memory that a query borrows.
 type workspace struct {
-	table   []float32 // one column after another
+	table   kernel.Matrix // its rows are the columns, padded to whole vectors
 	columns [][]float32
 	// voters are the similar tickets, each with its age and its similarity. The neighbours set them.
 	voters   []entry
 	termRows termRows // the network's
 	gathered kernel.Matrix
-	odds     []float32
+	sums     kernel.Matrix // the sketch's
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -32,10 +32,10 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (r *Ranker) open(q *query) {
 	size := q.candidates()
 	q.workspace = workspaces.Get().(*workspace)
-	q.table, q.columns, q.voters = kernel.Grow(q.table, size*len(r.columns)), kernel.Grow(q.columns, len(r.columns)), q.voters[:0]
-	clear(q.table)
+	q.columns, q.voters = kernel.Grow(q.columns, len(r.columns)), q.voters[:0]
+	clear(q.table.Resize(len(r.columns), kernel.Whole(size)).Data)
 	for c := range q.columns {
-		q.columns[c] = q.table[c*size : (c+1)*size : (c+1)*size]
+		q.columns[c] = q.table.Row(c)[:size:size]
 	}
 }
 
@@ -61,20 +61,13 @@ func (r *Ranker) weigh(q *query) {
 	logs[q.newcomer()], probabilities[q.newcomer()] = log(q.newcomerRate)/logUnit, q.newcomerRate
 }
 
-// rows is the mixer's input for all candidates, read where it lies.
-func (q *query) rows() kernel.Matrix {
-	return kernel.View(q.table, len(q.columns), q.candidates()).T()
-}
-
 // gather makes the mixer's input in buffer: a row for each of the candidates.
 func (q *query) gather(candidates []int, buffer *kernel.Matrix) kernel.Matrix {
 	x := buffer.Resize(len(candidates), len(q.columns))
-	table, size := q.table, q.candidates()
-	for i, candidate := range candidates {
-		row, at := x.Row(i), candidate
-		for c := range row {
-			row[c] = table[at]
-			at += size
+	data, width := x.Data, x.Cols
+	for c, column := range q.columns {
+		for i, candidate := range candidates {
+			data[i*width+c] = column[candidate]
 		}
 	}
 	return x

@@ -49,13 +49,13 @@ func refined(ctx context.Context, base *panel, examples []*example, random *rand
 	parallel.For(len(examples), func(i int) {
 		x := examples[i]
 		odds := make([]float32, x.x.Rows)
-		base.All.score(x.x, odds)
+		base.Whole.score(x.x, odds)
 		for row := range odds {
 			x.priors[row] += odds[row] - priorOdds(&x.x, row)
 		}
 	})
-	beyond, _ := fit(ctx, examples, len(base.All.Linear), random)
-	return panel{merged(1, &base.All, &beyond.All), merged(1, &base.One, &beyond.One)}
+	beyond, _ := fit(ctx, examples, len(base.Whole.Linear), random)
+	return panel{merged(1, &base.Whole, &beyond.Whole), merged(1, &base.Sketch, &beyond.Sketch)}
 }
 
 func highest(examples []*example, columns []column) []float32 {

@@ -25,9 +25,9 @@ type Packed struct {
 var spares = sync.Pool{New: func() any { return new(Packed) }}
 
 func matMul(c, a, b Matrix, add int) {
-	// Far-apart rows would evict each other from the cache.
-	const nearRows = 256
-	if lanes := active.lanes; lanes > 0 && b.ColStride == 1 && b.Cols%lanes == 0 && b.RowStride <= nearRows {
+	// Far-apart rows would evict each other from the cache, which matters if they are read often.
+	const nearRows, fewRows = 256, 2 * tileRows
+	if lanes := active.lanes; lanes > 0 && b.ColStride == 1 && b.Cols%lanes == 0 && (b.RowStride <= nearRows || a.Rows <= fewRows) {
 		b.check()
 		inPlace := Packed{data: b.Data, rows: b.Rows, cols: b.Cols, panelStride: 2 * lanes, rowStride: b.RowStride}
 		inPlace.multiply(c, a, add)
