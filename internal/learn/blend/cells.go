@@ -1,40 +1,25 @@
 package blend
 
 import (
-	"encoding/binary"
-	"runtime"
 	"unsafe"
+
+	"github.com/firsthop/firsthop/internal/learn/state"
 )
 
-// A cell holds 32-bit numbers only, so that millions of cells can be stored and loaded as one block.
-// These processors hold the numbers as the file does, and read them at any address.
-const asInFile = runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64"
-
+// A cell is a byte, or holds 32-bit numbers only, so that millions of cells can be stored and loaded as one block.
 func appendCells[Cell any](data []byte, cells []Cell) []byte {
-	if asInFile {
-		return append(data, recast[byte](cells)...)
+	if text, ok := any(cells).([]byte); ok {
+		return append(data, text...)
 	}
-	data, _ = binary.Append(data, binary.LittleEndian, recast[uint32](cells)) // it fails only for other types
-	return data
+	return state.Append(data, state.Recast[uint32](cells))
 }
 
-// cellsIn gives the numbers of stored cells, in data's own memory where it can.
-func cellsIn(data []byte) []uint32 {
-	if asInFile {
-		return recast[uint32](data)
+// cellsIn is the inverse of appendCells. It keeps data.
+func cellsIn[Cell any](data []byte) []Cell {
+	if text, ok := any(data).([]Cell); ok {
+		return text
 	}
-	words := make([]uint32, len(data)/4)
-	_, _ = binary.Decode(data, binary.LittleEndian, words) // it fails only for too few bytes
-	return words
-}
-
-// recast views a slice's memory as another type. Neither may hold pointers.
-func recast[To, From any](s []From) []To {
-	length := uintptr(len(s)) * unsafe.Sizeof(*new(From)) / unsafe.Sizeof(*new(To))
-	if length == 0 {
-		return nil
-	}
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), length)
+	return state.Recast[Cell](state.Numbers[uint32](data))
 }
 
 // list is a slice of cells that is stored as one block.
@@ -44,7 +29,7 @@ func (l list[Cell]) MarshalBinary() ([]byte, error) { return appendCells(nil, l)
 
 // UnmarshalBinary keeps data.
 func (l *list[Cell]) UnmarshalBinary(data []byte) error {
-	*l = recast[Cell](cellsIn(data))
+	*l = cellsIn[Cell](data)
 	return nil
 }
 
@@ -52,7 +37,7 @@ func within(i int32, count int) bool { return i >= 0 && int(i) < count }
 
 // leadWithin reports whether the first number of each cell, which is an expert or a term, is below count.
 func leadWithin[Cell any](cells []Cell, count int) bool {
-	words, highest := recast[uint32](cells), uint32(0)
+	words, highest := state.Recast[uint32](cells), uint32(0)
 	for at := 0; at < len(words); at += int(unsafe.Sizeof(*new(Cell))) / 4 {
 		highest = max(highest, words[at])
 	}

@@ -171,12 +171,15 @@ func weakest(row []weight) *weight {
 }
 
 func (c *classifier) sum(entries []entry, scores []float32) {
-	c.saved.Weights.fetch(entries)
-	for _, x := range entries {
-		row := c.saved.Weights.at(x.id)
-		for i := range row {
-			scores[row[i].expert] += x.weight * row[i].value
-		}
+	for i, row := range streamed(c.saved.Weights.of(entries, make([][]weight, 0, usualTerms))) {
+		addWeights(scores, row, entries[i].weight)
+	}
+}
+
+//go:noinline
+func addWeights(scores []float32, row []weight, x float32) {
+	for i := range row {
+		scores[row[i].expert] += x * row[i].value
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 	maxNoteWords = 40
 	maxNoteBytes = 2000
 	titleWeight  = 2
+	// Few tickets have more than usualTerms.
+	usualTerms = 4*maxWords + maxGrams
 )
 
 // A ticket's terms come in groups, each scaled on its own.

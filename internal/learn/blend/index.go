@@ -80,8 +80,9 @@ func (x *index) add(hash uint64) (place int32, isNew bool) {
 
 // restore makes the slots, with room to grow.
 func (x *index) restore() {
+	const spare = 1 << 10 // so that a small index is nearly empty, and tells at once what it lacks
 	x.scatter = rand.Uint64()
-	size := 2 << bits.Len(uint(len(x.Hashes)+len(x.Hashes)/8+4))
+	size := 2 << bits.Len(uint(len(x.Hashes)+len(x.Hashes)/8+spare))
 	x.slots = hugepages.Make[int32](size)
 	slots := x.slots
 	for i, hash := range x.Hashes { // each is new, so none need be compared

@@ -164,8 +164,11 @@ func (l *ledger) query(key uint64, t *ticket.Filed, d *document) *query {
 		newcomerRate: (l.Newcomers + 0.5) / (l.Resolutions + 2),
 	}
 	for i := range q.route {
-		if t.Route[i].Note != "" {
-			q.noteWords = append(q.noteWords, l.Vocabulary.known(d.notes[i])...)
+		if t.Route[i].Note == "" {
+			continue
+		}
+		for _, word := range l.Vocabulary.known(d.notes[i]) {
+			q.noteWords = append(q.noteWords, entry{word, 1})
 		}
 	}
 	// A customer must not be offered their own ticket: only where reporters do become experts is an unknown one a candidate.

@@ -2,10 +2,13 @@ package blend
 
 import (
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 
+	"github.com/tphakala/simd/f32"
+
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/internal/learn/text"
 	"github.com/firsthop/firsthop/ticket"
 )
@@ -28,19 +31,16 @@ const (
 // An open ticket votes for whoever has it.
 type neighbours struct {
 	saved struct {
-		Tickets  []archived    // number n is at n % archiveSize
+		// Ticket number n is at n % archiveSize of each.
+		Keys                     state.Array[uint64]
+		Holders                  list[int32] // who resolved it, or has it
+		Resolved                 state.Array[uint8]
+		IDs, Titles, Resolutions rows[byte]
+
 		Postings rows[posting] // by term, oldest first
 		Count    int32
 	}
 	numbers map[uint64]int32 // by key
-}
-
-type archived struct {
-	_                     struct{} `cbor:",toarray"`
-	Key                   uint64
-	Expert                int32
-	Resolved              bool
-	ID, Title, Resolution string
 }
 
 // A ballot weighs a ticket by its similarity, relative to the nearest, to the power 2^squarings.
@@ -74,31 +74,31 @@ func (n *neighbours) Learn(e *event) {
 	if !kept {
 		return
 	}
-	switch t := &n.saved.Tickets[number%archiveSize]; {
+	switch s, slot := &n.saved, number%archiveSize; {
 	case e.Kind == ticket.WasResolved:
-		t.Expert, t.Resolved = int32(e.Expert), true
+		s.Holders[slot], s.Resolved[slot] = int32(e.Expert), 1
 		if e.Text != "" {
-			t.Resolution = excerpt(e.Text)
+			*s.Resolutions.edit(slot) = excerpt(e.Text)
 		}
-	case t.Resolved:
-	case e.Kind == ticket.WasAssigned:
-		t.Expert = int32(e.Expert)
+	case e.Kind == ticket.WasAssigned && s.Resolved[slot] == 0:
+		s.Holders[slot] = int32(e.Expert)
 	}
 }
 
 func (n *neighbours) add(e *event) {
 	s := &n.saved
 	slot := s.Count % archiveSize
-	s.Tickets = extended(s.Tickets, int(slot)+1)
+	s.Keys, s.Holders, s.Resolved = extended(s.Keys, int(slot)+1), extended(s.Holders, int(slot)+1), extended(s.Resolved, int(slot)+1)
 	if s.Count >= archiveSize {
-		delete(n.numbers, s.Tickets[slot].Key)
+		delete(n.numbers, s.Keys[slot])
 		n.sweep()
 	}
 	title := e.Ticket.Title
 	if title == "" {
 		title = e.Ticket.Description
 	}
-	s.Tickets[slot] = archived{Key: e.key, Expert: int32(e.Expert), ID: e.Ticket.ID, Title: excerpt(title)}
+	s.Keys[slot], s.Holders[slot], s.Resolved[slot] = e.key, int32(e.Expert), 0
+	*s.IDs.edit(slot), *s.Titles.edit(slot), *s.Resolutions.edit(slot) = []byte(e.Ticket.ID), excerpt(title), nil
 	for _, x := range e.single() {
 		row := s.Postings.edit(x.id)
 		*row = append(*row, newPosting(s.Count, x.weight/e.length))
@@ -121,19 +121,20 @@ func (n *neighbours) sweep() {
 	}
 }
 
-func excerpt(s string) string {
+func excerpt(s string) []byte {
 	if s = strings.TrimSpace(s); len(s) > excerptBytes {
-		return text.Truncate(s, excerptBytes) + "…"
+		s = text.Truncate(s, excerptBytes) + "…"
 	}
-	return s
+	return []byte(s)
 }
 
-func (n *neighbours) aged(age int) *archived {
-	return &n.saved.Tickets[(int(n.saved.Count)-1-age)%archiveSize]
-}
+func (n *neighbours) size() int { return len(n.saved.Keys) }
+
+// slot is where the ticket of some age is kept.
+func (n *neighbours) slot(age int32) int32 { return int32(uint32(n.saved.Count-1-age) % archiveSize) }
 
 func (n *neighbours) Score(q *query, columns [][]float32) {
-	if len(n.saved.Tickets) == 0 {
+	if n.size() == 0 {
 		return
 	}
 	nearest, byWords := n.search(q)
@@ -141,47 +142,64 @@ func (n *neighbours) Score(q *query, columns [][]float32) {
 	if nearest <= 0 {
 		return
 	}
-	theirNearest, lately := columns[len(ballots)], columns[len(ballots)+1]
+	n.vote(q, nearest, columns)
+	fill(columns[len(ballots)+2], nearest)
+}
+
+// vote has up to thousands of voters, so it does all that it can on whole rows of them.
+func (n *neighbours) vote(q *query, nearest float32, columns [][]float32) {
+	work := q.sums.Resize(3+len(ballots)+1, len(q.voters))
+	ages, similarities, powers, lately := work.Row(0), work.Row(1), work.Row(2), work.Row(3+len(ballots))
+	for i, voter := range q.voters {
+		ages[i], similarities[i] = float32(voter.id), voter.weight
+	}
 	var totals [len(ballots)]float32
-	for _, voter := range q.voters {
-		age, similarity := voter.id, voter.weight
-		t := n.aged(int(age))
-		var powers [5]float32
-		powers[0] = similarity / nearest
-		for i := range len(powers) - 1 {
-			powers[i+1] = powers[i] * powers[i]
+	for b, ballot := range ballots {
+		f32.Scale(powers, similarities, 1/nearest)
+		for range ballot.squarings {
+			f32.Mul(powers, powers, powers)
 		}
-		for i := range ballots {
-			vote := powers[ballots[i].squarings] * faded(age, ballots[i].halfLife)
-			columns[i][t.Expert] += vote
-			totals[i] += vote
-		}
-		theirNearest[t.Expert] = max(theirNearest[t.Expert], similarity)
-		lately[t.Expert] = max(lately[t.Expert], similarity*faded(age, 500))
+		fade(work.Row(3+b), powers, ages, ballot.halfLife)
+		totals[b] = f32.Sum(work.Row(3 + b))
+	}
+	fade(lately, similarities, ages, 500)
+	v0, v1, v2 := work.Row(3), work.Row(4), work.Row(5)
+	c0, c1, c2 := columns[0], columns[1], columns[2]
+	theirs, theirsLately := state.Recast[uint32](columns[3]), state.Recast[uint32](columns[4])
+	for i, voter := range q.voters {
+		holder := n.saved.Holders[n.slot(voter.id)]
+		c0[holder] += v0[i]
+		c1[holder] += v1[i]
+		c2[holder] += v2[i]
+		theirs[holder] = max(theirs[holder], math.Float32bits(voter.weight))
+		theirsLately[holder] = max(theirsLately[holder], math.Float32bits(lately[i]))
 	}
 	for i, total := range totals {
 		const doubt = 0.05
 		voteScale.apply(columns[i], total+doubt)
 	}
-	fill(columns[len(ballots)+2], nearest)
+}
+
+func fade(into, values, ages []float32, halfLife float32) {
+	f32.ClampScale(into, ages, 0, 60*halfLife, -math.Ln2/halfLife)
+	f32.ExpInPlace(into)
+	f32.Mul(into, into, values)
 }
 
 // similar lists the most similar of the tickets that an expert resolved and that voted.
 func (n *neighbours) similar(q *query, expert, count int) []learn.Similar {
-	var list []learn.Similar
+	s := &n.saved
+	var slots []int32
+	var similarities []float32
 	for _, voter := range q.voters {
-		t, similarity := n.aged(int(voter.id)), voter.weight
-		if int(t.Expert) != expert || !t.Resolved {
-			continue
+		if slot := n.slot(voter.id); int(s.Holders[slot]) == expert && s.Resolved[slot] != 0 {
+			slots, similarities = append(slots, slot), append(similarities, min(voter.weight, 1))
 		}
-		at := len(list)
-		for at > 0 && list[at-1].Similarity < float64(min(similarity, 1)) {
-			at--
-		}
-		if at < count {
-			found := learn.Similar{ID: t.ID, Title: t.Title, Resolution: t.Resolution, Similarity: float64(min(similarity, 1))}
-			list = slices.Insert(list, at, found)[:min(len(list)+1, count)]
-		}
+	}
+	var list []learn.Similar
+	for _, i := range learn.Best(similarities, count) {
+		said := func(texts *rows[byte]) string { return string(texts.at(slots[i])) }
+		list = append(list, learn.Similar{ID: said(&s.IDs), Title: said(&s.Titles), Resolution: said(&s.Resolutions), Similarity: float64(similarities[i])})
 	}
 	return list
 }
@@ -190,13 +208,13 @@ func (n *neighbours) State() any { return &n.saved }
 
 func (n *neighbours) Restore(limits limits) bool {
 	s := &n.saved
-	if s.Count <= 0 || len(s.Tickets) != int(min(s.Count, archiveSize)) ||
-		slices.ContainsFunc(s.Tickets, func(t archived) bool { return !within(t.Expert, limits.Experts) }) {
+	if size := int(min(s.Count, archiveSize)); size <= 0 || len(s.Keys) != size || len(s.Holders) != size || len(s.Resolved) != size ||
+		!leadWithin(s.Holders, limits.Experts) {
 		return false
 	}
-	n.numbers = make(map[uint64]int32, len(s.Tickets))
-	for age := range s.Tickets {
-		n.numbers[n.aged(age).Key] = s.Count - 1 - int32(age)
+	n.numbers = make(map[uint64]int32, n.size())
+	for age := range int32(n.size()) {
+		n.numbers[s.Keys[n.slot(age)]] = s.Count - 1 - age
 	}
 	return true
 }

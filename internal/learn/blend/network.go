@@ -1,8 +1,6 @@
 package blend
 
 import (
-	"runtime"
-
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
@@ -67,12 +65,9 @@ func (t *termRows) add(term int32, weight float32) {
 }
 
 func (n *network) forward(terms termRows, hidden *hiddenLayer, probabilities []float32) {
-	var fetched uint32 // as [rows.fetch] does
-	table := recast[uint32](n.saved.Terms)
 	for _, row := range terms.rows {
-		fetched += table[row*networkWidth] + table[row*networkWidth+networkWidth/2] + table[row*networkWidth+networkWidth-1]
+		kernel.Prefetch(n.saved.Terms[row*networkWidth:][:networkWidth])
 	}
-	runtime.KeepAlive(fetched)
 	fill(hidden[:], 0.1)
 	kernel.AddFromRows(hidden[:], n.saved.Terms, terms.rows, terms.weights)
 	f32.ReLUInPlace(hidden[:])

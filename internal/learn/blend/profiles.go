@@ -1,6 +1,10 @@
 package blend
 
-import "github.com/firsthop/firsthop/ticket"
+import (
+	"math"
+
+	"github.com/firsthop/firsthop/ticket"
+)
 
 const (
 	profileWidth    = 32
@@ -18,13 +22,32 @@ type profiles struct {
 }
 
 type usage struct {
-	expert, tick int32
-	count        float32
+	expert int32
+	// count is a float with 16 bits of fraction, and 16 of exponent that the [era] is added to.
+	count uint32
 }
 
-func (u *usage) at(tick int32) float32 { return u.count * faded(tick-u.tick, profileHalfLife) }
+// An era lasts one half-life. Old uses do not fade: new ones are worth more, twice as much each era.
+// So reading a count takes no arithmetic but on its exponent.
+type era struct {
+	exponent uint32
+	worth    float32 // of one use now, from 1 to 2
+}
 
-func (u *usage) add(tick int32, count float32) { u.count, u.tick = u.at(tick)+count, tick }
+const spareBits = 7 // of a float32's fraction
+
+func eraAt(tick int32) era {
+	return era{uint32(tick/profileHalfLife) << 16, 1 / faded(tick%profileHalfLife, profileHalfLife)}
+}
+
+func (e era) read(count uint32) float32 {
+	const least = (127 - 60) << 16 // keeps clear of denormal numbers
+	return math.Float32frombits(uint32(max(int32(count-e.exponent), least)) << spareBits)
+}
+
+func (e era) write(count float32) uint32 {
+	return (math.Float32bits(count)+1<<(spareBits-1))>>spareBits + e.exponent
+}
 
 func (p *profiles) Columns() []column {
 	return []column{
@@ -34,73 +57,67 @@ func (p *profiles) Columns() []column {
 }
 
 func (p *profiles) Learn(e *event) {
+	now := eraAt(e.tick)
 	for _, word := range e.words {
-		p.add(word, e, 0.5)
+		p.add(word, int32(e.Expert), now, 0.5)
 	}
 	if e.Kind != ticket.WasResolved {
 		return
 	}
-	for _, x := range e.single() {
-		p.add(x.id, e, 1)
+	for i := range streamed(p.saved.Words.of(e.single(), make([][]usage, 0, usualTerms))) {
+		p.add(e.entries[i].id, int32(e.Expert), now, 1)
 	}
 }
 
-func (p *profiles) add(term int32, e *event, count float32) {
+func (p *profiles) add(term, expert int32, now era, uses float32) {
 	row := p.saved.Words.edit(term)
-	cells := *row
+	cells, weakest := *row, uint64(math.MaxUint64)
 	for i := range cells {
-		if cells[i].expert == int32(e.Expert) {
-			cells[i].add(e.tick, count)
+		count := now.read(cells[i].count)
+		if cells[i].expert == expert {
+			cells[i].count = now.write(count + uses*now.worth)
 			return
 		}
+		weakest = min(weakest, uint64(math.Float32bits(count))<<8|uint64(i))
 	}
-	fresh := usage{int32(e.Expert), e.tick, count}
-	if len(cells) < profileWidth {
+	if fresh := (usage{expert, now.write(uses * now.worth)}); len(cells) < profileWidth {
 		*row = append(*row, fresh)
-		return
+	} else {
+		cells[uint8(weakest)] = fresh
 	}
-	weakest, least := 0, cells[0].at(e.tick)
-	for i := range cells {
-		if count := cells[i].at(e.tick); count < least {
-			weakest, least = i, count
-		}
-	}
-	cells[weakest] = fresh
 }
 
 func (p *profiles) Score(q *query, columns [][]float32) {
-	share, notes := columns[0], columns[1]
-	var weights float32
-	p.saved.Words.fetch(q.single())
-	for _, x := range q.single() {
-		weights += p.divide(x, q, share)
+	profileScale.apply(columns[0], p.divide(q.single(), q, columns[0])+0.1)
+	if len(q.noteWords) > 0 {
+		profileScale.apply(columns[1], p.divide(q.noteWords, q, columns[1])+1)
 	}
-	profileScale.apply(share, weights+0.1)
-	weights = 0
-	for _, word := range q.noteWords {
-		weights += p.divide(entry{word, 1}, q, notes)
-	}
-	profileScale.apply(notes, weights+1)
 }
 
-// divide shares a term's weight, times its rarity, among the experts by their uses of it, and returns that amount.
-func (p *profiles) divide(x entry, q *query, column []float32) float32 {
-	row := p.saved.Words.at(x.id)
-	if len(row) == 0 {
-		return 0
+// divide shares each term's weight, times its rarity, among the experts by their uses of it, and returns the sum.
+func (p *profiles) divide(terms []entry, q *query, column []float32) (sum float32) {
+	now := eraAt(q.tick)
+	for i, row := range streamed(p.saved.Words.of(terms, make([][]usage, 0, usualTerms))) {
+		if len(row) > 0 {
+			amount := terms[i].weight * roughLog(float32(1+min(q.experts, 2*profileWidth))/float32(len(row)))
+			now.divide(amount, row, column)
+			sum += amount
+		}
 	}
+	return sum
+}
+
+func (e era) divide(amount float32, row []usage, column []float32) {
 	var counts [profileWidth]float32
-	total := float32(1)
+	total := e.worth
 	for i := range row {
-		counts[i] = row[i].at(q.tick)
+		counts[i] = e.read(row[i].count)
 		total += counts[i]
 	}
-	amount := x.weight * roughLog(float32(1+min(q.experts, 2*profileWidth))/float32(len(row)))
 	each := amount / total
 	for i := range row {
 		column[row[i].expert] += each * counts[i]
 	}
-	return amount
 }
 
 func (p *profiles) State() any { return &p.saved }

@@ -1,9 +1,10 @@
 package blend
 
 import (
-	"runtime"
+	"iter"
 	"slices"
 
+	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/internal/learn/state"
 )
 
@@ -40,19 +41,27 @@ func (r *rows[Cell]) at(i int32) []Cell {
 	return slices.Clip(r.cells[r.starts[i]:r.starts[i+1]]) // so that appending never reaches the next row
 }
 
-// fetch brings the entries' rows into the cache. They lie far apart in memory, and
-// asking for all before using any lets the waits overlap.
-func (r *rows[Cell]) fetch(entries []entry) {
-	var sum uint32
+// of appends the entries' rows to found.
+func (r *rows[Cell]) of(entries []entry, found [][]Cell) [][]Cell {
 	for _, x := range entries {
-		sum += uint32(len(r.at(x.id)))
+		found = append(found, r.at(x.id))
 	}
-	for _, x := range entries {
-		if words := recast[uint32](r.at(x.id)); len(words) > 0 {
-			sum += words[0] + words[len(words)/3] + words[2*len(words)/3] + words[len(words)-1]
+	return found
+}
+
+// streamed yields each row while the next few come from memory, where they lie far apart.
+func streamed[Cell any](rows [][]Cell) iter.Seq2[int, []Cell] {
+	const ahead = 6
+	return func(yield func(int, []Cell) bool) {
+		for i := -ahead; i < len(rows); i++ {
+			if i+ahead < len(rows) {
+				kernel.Prefetch(rows[i+ahead])
+			}
+			if i >= 0 && !yield(i, rows[i]) {
+				return
+			}
 		}
 	}
-	runtime.KeepAlive(sum)
 }
 
 // edit makes room for row i.
@@ -81,11 +90,11 @@ func (r *rows[Cell]) widest() (width int) {
 
 // MarshalBinary writes the number of rows, their lengths, and their cells.
 func (r *rows[Cell]) MarshalBinary() ([]byte, error) {
-	head, size := append(make([]uint32, 0, 1+r.count), uint32(r.count)), 1+r.count
+	head, size := append(make([]uint32, 0, 1+r.count), uint32(r.count)), 4*(1+r.count)
 	for i := range int32(r.count) {
-		head, size = append(head, uint32(len(r.at(i)))), size+len(recast[uint32](r.at(i)))
+		head, size = append(head, uint32(len(r.at(i)))), size+len(state.Recast[byte](r.at(i)))
 	}
-	data := appendCells(make([]byte, 0, 4*size), head)
+	data := appendCells(make([]byte, 0, size), head)
 	for i := range int32(r.count) {
 		data = appendCells(data, r.at(i))
 	}
@@ -94,11 +103,12 @@ func (r *rows[Cell]) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary is the inverse of MarshalBinary. It keeps data.
 func (r *rows[Cell]) UnmarshalBinary(data []byte) error {
-	words := cellsIn(data)
-	if len(words) == 0 || uint64(words[0]) >= uint64(len(words)) {
+	count := cellsIn[uint32](data[:min(len(data), 4)])
+	if len(count) == 0 || uint64(count[0]) >= uint64(len(data)/4) {
 		return state.ErrInconsistent
 	}
-	lengths, cells := words[1:1+words[0]], recast[Cell](words[1+words[0]:])
+	head := 4 * (1 + int(count[0]))
+	lengths, cells := cellsIn[uint32](data[4:head]), cellsIn[Cell](data[head:])
 	starts, total := make([]uint32, len(lengths)+1), uint64(0)
 	for i, length := range lengths {
 		total += uint64(length)

@@ -1,12 +1,12 @@
 package blend
 
 import (
-	"slices"
+	"math/bits"
 	"sync"
 
 	"github.com/tphakala/simd/i16"
 
-	"github.com/firsthop/firsthop/internal/learn/kernel"
+	"github.com/firsthop/firsthop/internal/learn/state"
 )
 
 // A search waits mostly for memory, so it works in 16 bits. cosineUnit stands for a cosine of 1, and leaves room for rounding.
@@ -24,66 +24,61 @@ func newPosting(ticket int32, weight float32) posting {
 
 func (p posting) age(newest int32) int { return int(uint16(newest) - uint16(p)) }
 
-var cosineBuffers = sync.Pool{New: func() any { return new([]int16) }}
+// cosines has a place for every age that a posting can have. Those beyond the archive await the sweep, and are never read.
+type cosines [1 << 16]int16
+
+var cosineBuffers = sync.Pool{New: func() any { return new(cosines) }}
 
 // search sets the query's voters. It returns the highest cosine with an archived ticket, and the highest by words alone.
 func (n *neighbours) search(q *query) (nearest, byWords float32) {
-	buffer, postings := cosineBuffers.Get().(*[]int16), &n.saved.Postings
-	defer cosineBuffers.Put(buffer)
-	*buffer = kernel.Grow(*buffer, (len(n.saved.Tickets)+scanRun-1)/scanRun*scanRun)
-	clear(*buffer)
-	cosines := (*buffer)[:len(n.saved.Tickets)] // the newest first
-	postings.fetch(q.single())
-	newest, depth := n.saved.Count-1, n.depth(q.single())
+	all := cosineBuffers.Get().(*cosines)
+	defer cosineBuffers.Put(all)
+	kept, terms, newest := all[:n.size()], q.single(), n.saved.Count-1
+	rows := n.saved.Postings.of(terms, make([][]posting, 0, usualTerms))
+	shorten(rows, terms)
+	clear(kept)
 	own, isArchived := n.numbers[q.key]
-	add := func(entries []entry) (highest float32) {
-		for _, x := range entries {
-			row := postings.at(x.id)
-			if allowed := depth*claim(x) + 1; allowed < float32(len(row)) {
-				row = row[len(row)-int(allowed):]
-			}
-			spread(cosines, row, newest, uint32(x.weight/q.length*cosineUnit+0.5))
+	add := func(from, to int) (highest float32) {
+		for i, row := range streamed(rows[from:to]) {
+			all.spread(row, uint16(newest), uint32(terms[from+i].weight/q.length*cosineUnit+0.5))
 		}
 		if isArchived && q.Ticket.ID != "" {
-			cosines[newest-own] = 0
+			kept[newest-own] = 0
 		}
-		_, most := i16.MinMax(cosines)
+		_, most := i16.MinMax(kept)
 		return float32(most) / cosineUnit
 	}
-	byWords = add(q.words()) * q.length * q.length
-	nearest = add(q.single()[len(q.words()):])
-	q.voters = reaching(q.voters, *buffer, max(1, int16(leastLikeness*nearest*cosineUnit)))
+	byWords = add(0, len(q.words())) * q.length * q.length
+	nearest = add(len(q.words()), len(terms))
+	q.voters = all.reaching(len(kept), max(1, int16(leastLikeness*nearest*cosineUnit)), q.voters)
 	return nearest, byWords
 }
 
 // spread is the search's inner loop. It stands alone so that its variables stay in registers.
 //
 //go:noinline
-func spread(cosines []int16, row []posting, newest int32, weight uint32) {
+func (c *cosines) spread(row []posting, newest uint16, weight uint32) {
 	for _, p := range row {
-		if age := p.age(newest); age < len(cosines) { // or else it awaits the sweep
-			cosines[age] += int16((weight*uint32(p>>16) + 1<<15) >> 16)
-		}
+		c[newest-uint16(p)] += int16((weight*uint32(p>>16) + 1<<15) >> 16)
 	}
 }
 
-// scanRun is how many cosines are compared at once, four to a word.
-const scanRun = 16
-
-// reaching appends the place and the value of each cosine that is at least least, which is above 0.
-func reaching(found []entry, cosines []int16, least int16) []entry {
-	const ones = 0x0001_0001_0001_0001
+// reaching appends the age and the value of each of the first count cosines that is at least least, which is above 0.
+// It compares four at once in a word, and has one branch for 64.
+func (c *cosines) reaching(count int, least int16, found []entry) []entry {
+	const run, ones, toTop = 64, 0x0001_0001_0001_0001, 1<<45 | 1<<30 | 1<<15 | 1
+	clear(c[count : count+run])
 	lift := ones * uint64(1<<15-int(least)) // which sets the top bit of those that reach it
-	runs := recast[[scanRun / 4]uint64](cosines)
-	for run := range runs {
-		words := &runs[run]
-		if ((words[0]+lift)|(words[1]+lift)|(words[2]+lift)|(words[3]+lift))&(ones<<15) == 0 {
-			continue
+	runs := state.Recast[[run / 4]uint64](c[:count+run-1])
+	for r := range runs {
+		var reached uint64
+		for i := 0; i < run/4; i += 4 {
+			four := func(i int) uint64 { return (runs[r][i] + lift) & (ones << 15) * toTop >> 60 }
+			reached = reached>>16 | (four(i)|four(i+1)<<4|four(i+2)<<8|four(i+3)<<12)<<48
 		}
-		for place := run * scanRun; place < (run+1)*scanRun; place++ {
-			if cosines[place] >= least {
-				found = append(found, entry{int32(place), float32(cosines[place]) / cosineUnit})
-			}
+		for ; reached != 0; reached &= reached - 1 {
+			age := uint16(r*run + bits.TrailingZeros64(reached))
+			found = append(found, entry{int32(age), float32(c[age]) * (1.0 / cosineUnit)})
 		}
 	}
 	return found
@@ -92,26 +87,27 @@ func reaching(found []entry, cosines []int16, least int16) []entry {
 // claim is a term's part of the budget. The heavy terms are the rare ones, which tell the nearest tickets from the rest.
 func claim(x entry) float32 { return x.weight * x.weight * x.weight * x.weight }
 
-// depth is how many postings may be read for a claim of 1, within the budget.
-func (n *neighbours) depth(entries []entry) float32 {
-	type demand struct{ postings, claim float32 }
-	demands := make([]demand, 0, 2*maxWords)
-	for _, x := range entries {
-		demands = append(demands, demand{float32(len(n.saved.Postings.at(x.id))), claim(x)})
-	}
+// shorten cuts the terms' rows to their newest postings, so that all fit the budget.
+func shorten(rows [][]posting, terms []entry) {
 	// Rows that fit their part of what is left leave the rest to the longer ones.
-	left, depth := float32(searchBudget), float32(0)
-	for count := 0; len(demands) > 0 && len(demands) != count; {
-		var claims float32
-		for _, d := range demands {
-			claims += d.claim
+	var depth float32 // postings for a claim of 1
+	for before := -1; ; {
+		left, claims, long := float32(searchBudget), float32(0), 0
+		for i, x := range terms {
+			if size := float32(len(rows[i])); size <= depth*claim(x) {
+				left -= size
+			} else {
+				claims, long = claims+claim(x), long+1
+			}
 		}
-		depth, count = left/claims, len(demands)
-		demands = slices.DeleteFunc(demands, func(d demand) bool {
-			fits := d.postings <= depth*d.claim
-			left -= d.postings * truth(fits)
-			return fits
-		})
+		if long == 0 || long == before {
+			break
+		}
+		depth, before = max(depth, left/claims), long
 	}
-	return depth
+	for i, x := range terms {
+		if allowed := depth*claim(x) + 1; allowed < float32(len(rows[i])) {
+			rows[i] = rows[i][len(rows[i])-int(allowed):]
+		}
+	}
 }

@@ -70,7 +70,7 @@ type query struct {
 	isKnown   bool // a bounced ticket's own hops have been learned
 	hasWords  bool
 	route     []int32   // -1 for an unknown expert
-	noteWords []int32   // of the route's notes
+	noteWords []entry   // of the route's notes
 	latest    time.Time // of the last event learned
 	// newcomerRate is the recent share of tickets resolved by someone who had resolved none.
 	newcomerRate float32

@@ -6,6 +6,9 @@ package kernel
 func rowDotsAVX2(dots *float32, table *float32, rows int, cols int, vector *float32, floor float32)
 
 //go:noescape
+func prefetchAVX2(first *byte, size int)
+
+//go:noescape
 func matMul1AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 
 //go:noescape

@@ -38,6 +38,21 @@ vector:
 	VZEROUPPER
 	RET
 
+// func prefetchAVX2(first *byte, size int)
+// Requires: MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-16
+	MOVQ first+0(FP), AX
+	MOVQ size+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JB         line
+	RET
+
 // func matMul1AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 // Requires: AVX, FMA3
 TEXT ·matMul1AVX2(SB), NOSPLIT, $0-80

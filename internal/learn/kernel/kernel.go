@@ -11,6 +11,7 @@ type path struct {
 	normalCDF              func(dst, src *float32, vectors int, p, q *float32)
 	addFromRows, addToRows func(vector, table *float32, cols int, rows *uint32, weights *float32, count int)
 	rowDots                func(dots, table *float32, rows, cols int, vector *float32, floor float32)
+	prefetch               func(first *byte, size int)
 
 	name  string
 	lanes int // floats in a vector; 0 on the portable path, which has none of the functions

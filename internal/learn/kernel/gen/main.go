@@ -20,6 +20,7 @@ type width struct {
 func main() {
 	widths := []width{{"AVX2", 8, YMM}, {"AVX512", 16, ZMM}}
 	widths[0].rowDots()
+	widths[0].prefetch()
 	for _, w := range widths {
 		w.matMul(1)
 		w.matMul(2)
