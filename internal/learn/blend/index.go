@@ -40,29 +40,36 @@ func (x *index) find(hash uint64) int32 {
 	return *x.slot(hash) - 1
 }
 
-// findAll sets the terms' numbers.
+// findAll sets the numbers of the terms that have none yet. It takes one step for each of them, then
+// a second for those that need it, and so on, so that the waits for memory overlap.
 func (x *index) findAll(terms []term) {
 	if len(x.Hashes) == 0 {
 		return
 	}
-	// The first guesses do not depend on each other, so their waits for memory overlap.
-	var guesses [64]int32
-	for ; len(terms) > 0; terms = terms[min(len(terms), len(guesses)):] {
-		some := terms[:min(len(terms), len(guesses))]
-		for i := range some {
-			guesses[i] = x.slots[x.home(some[i].hash)] - 1
+	type probe struct {
+		term, slot int32
+		found      uint64
+	}
+	probes := make([]probe, 0, usualTerms)
+	for i := range terms {
+		if terms[i].id < 0 {
+			probes = append(probes, probe{term: int32(i), slot: int32(x.home(terms[i].hash))})
 		}
-		var found [len(guesses)]uint64
-		for i := range some {
-			found[i] = x.Hashes[max(guesses[i], 0)]
+	}
+	for slots, hashes := x.slots, x.Hashes; len(probes) > 0; {
+		for _, p := range probes {
+			terms[p.term].id = slots[p.slot] - 1
 		}
-		for i := range some {
-			if t := &some[i]; guesses[i] < 0 || found[i] == t.hash {
-				t.id = guesses[i]
-			} else {
-				t.id = x.find(t.hash)
-			}
+		for i := range probes {
+			probes[i].found = hashes[max(terms[probes[i].term].id, 0)]
 		}
+		left := 0
+		for _, p := range probes {
+			t := &terms[p.term]
+			probes[left] = probe{term: p.term, slot: (p.slot + 1) & int32(len(slots)-1)}
+			left += int(min(p.found^t.hash, uint64(t.id+1), 1)) // without a branch: neither this term nor an empty slot
+		}
+		probes = probes[:left]
 	}
 }
 

@@ -108,7 +108,7 @@ func (l *ledger) events(key uint64, t *ticket.Ticket, d *document) []*event {
 		l.Tick++
 		l.Vocabulary.count(d)
 	}
-	vector := l.Vocabulary.weigh(d, l.Tick)
+	vector := l.Vocabulary.weigh(d, l.Tick, nil)
 	events := make([]*event, len(facts))
 	for i, f := range facts {
 		e := &event{Kind: f.kind, Ticket: t.AsFiled(), key: key, isNew: isNew && i == 0, route: l.route(t.Route[:f.hop])}
@@ -155,11 +155,11 @@ func (l *ledger) credit(e *event) {
 	}
 }
 
-func (l *ledger) query(key uint64, t *ticket.Filed, d *document) *query {
+func (l *ledger) query(key uint64, t *ticket.Filed, d *document, buffer []entry) *query {
 	q := &query{
 		Ticket: *t, names: l.names, key: key, isKnown: len(t.Route) > 0 && l.facts().find(key) >= 0, latest: l.Latest,
 		hasWords:     len(d.groups[wordTerms]) > 0,
-		reading:      l.reading(l.Vocabulary.weigh(d, l.Tick), d, t.Reporter),
+		reading:      l.reading(l.Vocabulary.weigh(d, l.Tick, buffer), d, t.Reporter),
 		route:        l.route(t.Route[:min(len(t.Route), maxHops)]),
 		newcomerRate: (l.Newcomers + 0.5) / (l.Resolutions + 2),
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/tphakala/simd/f32"
+
+	"github.com/firsthop/firsthop/internal/learn/state"
 )
 
 // faded is what remains of one after age, to about 0.01%. It is several times faster than [math.Exp2].
@@ -21,17 +23,26 @@ func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 // scale maps shares to a logarithmic scale from 0 to 1. Its value is the least share that matters.
 type scale float32
 
-// apply divides the counts by total, and puts the shares on the scale.
+// apply divides the counts by total, and puts the shares on the scale. Its logarithm is that of [roughLog].
 func (s scale) apply(counts []float32, total float32) {
 	f32.Affine(counts, counts, 1/(total*float32(s)), 1)
-	f32.LogInPlace(counts)
-	f32.Scale(counts, counts, 1/s.span())
+	f32.Int32ToFloat32Scale(counts, state.Recast[int32](counts), 1)
+	f32.ClampScale(counts, counts, bitsOfOne, math.MaxInt32, 1/s.span())
 }
 
 // share is what a value on the scale stands for.
-func (s scale) share(value float32) float32 { return float32(s) * (exp(value*s.span()) - 1) }
+func (s scale) share(value float32) float32 {
+	return float32(s) * (math.Float32frombits(bitsOfOne+uint32(value*s.span())) - 1)
+}
 
-func (s scale) span() float32 { return log(1 + 1/float32(s)) }
+func (s scale) span() float32 { return float32(math.Float32bits(1+1/float32(s)) - bitsOfOne) }
+
+const bitsOfOne = 127 << 23
+
+// roughLog is the natural logarithm to within 0.06, read off the float's bits.
+func roughLog(x float32) float32 {
+	return (float32(math.Float32bits(x))/(1<<23) - 127) * math.Ln2
+}
 
 // magnitude maps counts up to some thousands to about 0 to 1.
 func magnitude(count float32) float32 { return log(1+max(count, 0)) / 8 }
@@ -49,9 +60,8 @@ func softmax(x []float32) float32 {
 }
 
 func fill(column []float32, value float32) {
-	for i := range column {
-		column[i] = value
-	}
+	clear(column)
+	f32.AddScalar(column, column, value)
 }
 
 func truth(b bool) float32 {

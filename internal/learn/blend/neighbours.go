@@ -164,19 +164,33 @@ func (n *neighbours) vote(q *query, nearest float32, columns [][]float32) {
 	}
 	fade(lately, similarities, ages, 500)
 	v0, v1, v2 := work.Row(3), work.Row(4), work.Row(5)
-	c0, c1, c2 := columns[0], columns[1], columns[2]
-	theirs, theirsLately := state.Recast[uint32](columns[3]), state.Recast[uint32](columns[4])
+	holders := state.Recast[int32](powers)
 	for i, voter := range q.voters {
-		holder := n.saved.Holders[n.slot(voter.id)]
-		c0[holder] += v0[i]
-		c1[holder] += v1[i]
-		c2[holder] += v2[i]
-		theirs[holder] = max(theirs[holder], math.Float32bits(voter.weight))
-		theirsLately[holder] = max(theirsLately[holder], math.Float32bits(lately[i]))
+		holders[i] = n.saved.Holders[n.slot(voter.id)]
 	}
+	sumBy(holders, v0, columns[0])
+	sumBy(holders, v1, columns[1])
+	sumBy(holders, v2, columns[2])
+	maxBy(holders, similarities, columns[3])
+	maxBy(holders, lately, columns[4])
 	for i, total := range totals {
 		const doubt = 0.05
 		voteScale.apply(columns[i], total+doubt)
+	}
+}
+
+//go:noinline
+func sumBy(holders []int32, values, column []float32) {
+	for i, value := range values[:len(holders)] {
+		column[holders[i]] += value
+	}
+}
+
+//go:noinline
+func maxBy(holders []int32, values, column []float32) {
+	highest := state.Recast[uint32](column)
+	for i, value := range values[:len(holders)] {
+		highest[holders[i]] = max(highest[holders[i]], math.Float32bits(value))
 	}
 }
 

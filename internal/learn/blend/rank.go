@@ -13,20 +13,26 @@ import (
 // enoughBounces is how many it takes to learn when a ticket comes back to someone who had it.
 const enoughBounces = 200
 
-var documents = sync.Pool{New: func() any { return new(document) }}
+// question is the memory that a ranking reads its ticket into.
+type question struct {
+	document
+	entries [usualTerms]entry
+}
+
+var questions = sync.Pool{New: func() any { return new(question) }}
 
 // Rank implements [learn.Ranker]. Where reporters often become experts, it may name the ticket's
 // reporter though [Ranker.Experts] does not list them yet.
 func (r *Ranker) Rank(t ticket.Filed, request learn.Request) learn.Ranking {
-	d := documents.Get().(*document)
-	defer documents.Put(d)
+	d := questions.Get().(*question)
+	defer questions.Put(d)
 	if d.spellings = nil; request.Explain {
 		d.spellings = make(map[uint64]string, maxWords)
 	}
 	d.parse(&t, "")
 	r.inUse.RLock()
 	defer r.inUse.RUnlock()
-	q := r.ledger.query(keyOf(&t), &t, d)
+	q := r.ledger.query(keyOf(&t), &t, &d.document, d.entries[:])
 	q.memo = &r.memo
 	r.open(q)
 	defer q.close()

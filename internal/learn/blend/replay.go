@@ -139,7 +139,7 @@ func (p *replay) ask(x *example) {
 	if x.bare {
 		d = new(document).parse(&filed, "")
 	}
-	q := p.ledger.query(p.keys[x.ticket], &filed, d)
+	q := p.ledger.query(p.keys[x.ticket], &filed, d, nil)
 	resolver := t.Resolver
 	if x.open {
 		resolver = t.Route[len(t.Route)-1].Expert

@@ -2,6 +2,7 @@ package blend
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/tphakala/simd/i16"
@@ -58,8 +59,18 @@ func (n *neighbours) search(q *query) (nearest, byWords float32) {
 //
 //go:noinline
 func (c *cosines) spread(row []posting, newest uint16, weight uint32) {
-	for _, p := range row {
-		c[newest-uint16(p)] += int16((weight*uint32(p>>16) + 1<<15) >> 16)
+	add := func(p *[2]uint16) { c[newest-p[0]] += int16(weight * uint32(p[1]) >> 16) }
+	fours := state.Recast[[4][2]uint16](row)
+	_ = c[0]
+	for i := range fours {
+		p := &fours[i]
+		add(&p[0])
+		add(&p[1])
+		add(&p[2])
+		add(&p[3])
+	}
+	for _, p := range state.Recast[[2]uint16](row[4*len(fours):]) {
+		add(&p)
 	}
 }
 
@@ -89,21 +100,24 @@ func claim(x entry) float32 { return x.weight * x.weight * x.weight * x.weight }
 
 // shorten cuts the terms' rows to their newest postings, so that all fit the budget.
 func shorten(rows [][]posting, terms []entry) {
+	type demand struct{ postings, claim float32 }
+	long := make([]demand, 0, usualTerms)
+	for i, x := range terms {
+		long = append(long, demand{float32(len(rows[i])), claim(x)})
+	}
 	// Rows that fit their part of what is left leave the rest to the longer ones.
-	var depth float32 // postings for a claim of 1
-	for before := -1; ; {
-		left, claims, long := float32(searchBudget), float32(0), 0
-		for i, x := range terms {
-			if size := float32(len(rows[i])); size <= depth*claim(x) {
-				left -= size
-			} else {
-				claims, long = claims+claim(x), long+1
-			}
+	left, depth := float32(searchBudget), float32(0) // in postings for a claim of 1
+	for count := 0; len(long) > 0 && len(long) != count; {
+		var claims float32
+		for _, d := range long {
+			claims += d.claim
 		}
-		if long == 0 || long == before {
-			break
-		}
-		depth, before = max(depth, left/claims), long
+		depth, count = left/claims, len(long)
+		long = slices.DeleteFunc(long, func(d demand) bool {
+			fits := d.postings <= depth*d.claim
+			left -= d.postings * truth(fits)
+			return fits
+		})
 	}
 	for i, x := range terms {
 		if allowed := depth*claim(x) + 1; allowed < float32(len(rows[i])) {

@@ -24,7 +24,7 @@ func TestAnIndexAgreesWithAMap(t *testing.T) {
 	}
 	terms := make([]term, 4000)
 	for i := range terms {
-		terms[i].hash = uint64(i)
+		terms[i] = term{hash: uint64(i), id: -1}
 	}
 	x.findAll(terms)
 	for _, found := range terms {

@@ -12,7 +12,7 @@ import (
 
 const (
 	// With the linear term, sketchUnits fill one tile of a product.
-	sketchUnits, sketchExamples = 5, 4000
+	sketchUnits, sketchExamples = 5, 8000
 	// softness divides the log-odds that a sketch learns, or the unlikely candidates, whom it is for, would teach it nothing.
 	softness = 3
 )

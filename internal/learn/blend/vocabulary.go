@@ -1,7 +1,7 @@
 package blend
 
 import (
-	"math"
+	"slices"
 
 	"github.com/firsthop/firsthop/internal/learn/state"
 )
@@ -59,8 +59,8 @@ func (v *vector) brief() []entry {
 }
 
 func (v *vocabulary) count(d *document) {
+	v.Terms.findAll(d.terms)
 	for group, terms := range d.groups {
-		v.Terms.findAll(terms)
 		for i := range terms {
 			t := &terms[i]
 			if t.id < 0 && (group == labelTerms || v.admits(t.hash)) {
@@ -102,24 +102,24 @@ func (v *vocabulary) admits(hash uint64) bool {
 
 // weigh gives the vector of a document, when so many tickets have been counted.
 // Unknown terms take their part of the length, so that strange text is similar to nothing.
-func (v *vocabulary) weigh(d *document, tickets int32) vector {
-	result := vector{entries: make([]entry, 0, len(d.terms))}
+func (v *vocabulary) weigh(d *document, tickets int32, buffer []entry) vector {
+	v.Terms.findAll(d.terms)
+	counts := make([]int32, 0, usualTerms) // read first, so that the waits for memory overlap
+	for _, t := range d.terms {
+		counts = append(counts, v.ticketsWith(t.id))
+	}
+	result := vector{entries: slices.Grow(buffer[:0], len(d.terms))}
 	highest := roughLog(float32(tickets) + 2)
 	for group, terms := range d.groups {
-		v.Terms.findAll(terms)
 		from, squares := len(result.entries), float32(0)
-		for i := range terms {
-			t := &terms[i]
-			id, seen := t.id, int32(1)
-			if id >= 0 {
-				seen = max(1, v.Tickets[id])
-			}
-			weight := roughLog(1+t.weight) * (1 + highest - roughLog(float32(min(seen, tickets+1))+1))
+		for i, t := range terms {
+			weight := roughLog(1+t.weight) * (1 + highest - roughLog(float32(min(max(1, counts[i]), tickets+1))+1))
 			squares += weight * weight
-			if id >= 0 {
-				result.entries = append(result.entries, entry{id, weight})
+			if t.id >= 0 {
+				result.entries = append(result.entries, entry{t.id, weight})
 			}
 		}
+		counts = counts[len(terms):]
 		factor := groupLengths[group] / sqrt(squares)
 		for i := from; i < len(result.entries); i++ {
 			result.entries[i].weight *= factor
@@ -133,6 +133,13 @@ func (v *vocabulary) weigh(d *document, tickets int32) vector {
 	return result
 }
 
+func (v *vocabulary) ticketsWith(term int32) int32 {
+	if term < 0 {
+		return 0
+	}
+	return v.Tickets[term]
+}
+
 // known returns the numbers of those words that are in the vocabulary.
 func (v *vocabulary) known(words []uint64) []int32 {
 	var ids []int32
@@ -142,9 +149,4 @@ func (v *vocabulary) known(words []uint64) []int32 {
 		}
 	}
 	return ids
-}
-
-// roughLog is the natural logarithm to within 0.06, read off the float's bits.
-func roughLog(x float32) float32 {
-	return (float32(math.Float32bits(x))/(1<<23) - 127) * math.Ln2
 }

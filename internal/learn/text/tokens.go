@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -39,21 +40,19 @@ func Tokens(s string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		s := Truncate(s, MaxBytes)
 		first, pairFrom := true, -1
+		var words folder
 		for at := 0; at < len(s); {
+			if s[at] == ' ' {
+				at, pairFrom = at+1, -1
+				continue
+			}
 			kind, size := classAt(s, at)
 			end := at + size
 			switch kind {
-			case lower, other:
-				var folded bool
-				end, folded = wordEnd(s, at)
-				if word := s[at:end]; len(word) <= maxWordBytes {
-					token := Token{Word: word, Spelling: word, Start: at, First: first}
-					if !folded {
-						token.Word = Fold(word)
-					}
-					if !yield(token) {
-						return
-					}
+			case lower, upper, other:
+				end, kind = wordEnd(s, at)
+				if word := s[at:end]; len(word) <= maxWordBytes && !yield(Token{Word: words.fold(word, kind), Spelling: word, Start: at, First: first}) {
+					return
 				}
 				first, pairFrom = false, -1
 			case unspaced:
@@ -73,6 +72,34 @@ func Tokens(s string) iter.Seq[Token] {
 // Fold gives the form in which words are compared.
 func Fold(word string) string { return strings.ToLower(norm.NFKC.String(word)) }
 
+// folder folds words with one allocation for many.
+type folder struct{ room []byte }
+
+// fold is [Fold] for a word whose highest class is known.
+func (f *folder) fold(word string, highest class) string {
+	switch {
+	case highest == lower:
+		return word
+	case highest != upper:
+		return Fold(word)
+	case len(f.room) < len(word):
+		f.room = make([]byte, 2*maxWordBytes)
+	}
+	folded := f.room[:len(word)]
+	f.room = f.room[len(word):]
+	for i := range folded {
+		folded[i] = lowered[word[i]]
+	}
+	return unsafe.String(&folded[0], len(folded)) // nothing writes there again
+}
+
+var lowered = func() (table [256]byte) {
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = byte(unicode.ToLower(rune(c)))
+	}
+	return table
+}()
+
 // Truncate cuts s to at most size bytes, between characters.
 func Truncate(s string, size int) string {
 	if len(s) <= size {
@@ -89,23 +116,25 @@ func unspacedToken(s string, from, to int, first bool) Token {
 	return Token{Word: norm.NFKC.String(spelling), Spelling: spelling, Start: from, First: first, Unspaced: true}
 }
 
-// wordEnd finds the end of the word that starts at from, and says whether it needs no folding.
-func wordEnd(s string, from int) (end int, folded bool) {
-	folded = true
+// wordEnd finds the end of the word that starts at from, and the highest class of its characters.
+func wordEnd(s string, from int) (end int, highest class) {
 	for end = from; end < len(s); {
-		if asciiClasses[s[end]] == lower {
-			end++
+		if kind := asciiClasses[s[end]]; kind >= lower {
+			end, highest = end+1, max(highest, kind)
 			continue
+		}
+		if s[end] == ' ' {
+			break
 		}
 		kind, size := classAt(s, end)
 		if kind == other || kind == mark {
-			folded = false
+			highest = other
 		} else if !joins(s, end) {
 			break
 		}
 		end += size
 	}
-	return end, folded
+	return end, highest
 }
 
 func joins(s string, at int) bool {
@@ -113,7 +142,7 @@ func joins(s string, at int) bool {
 		return false
 	}
 	kind, _ := classAt(s, at+1)
-	return kind == lower || kind == other
+	return kind == lower || kind == upper || kind == other
 }
 
 // marksEnd passes the combining marks that belong to the character before them.
@@ -134,6 +163,7 @@ const (
 	gap      class = iota
 	stop           // ends a sentence
 	lower          // a to z, 0 to 9
+	upper          // A to Z
 	other          // any other letter or digit of a script with spaces
 	mark           // combines with the character before it
 	unspaced       // a letter of a script without spaces
@@ -141,7 +171,7 @@ const (
 
 var asciiClasses = func() (classes [256]class) {
 	for kind, members := range []string{
-		stop: ".!?\n", lower: "abcdefghijklmnopqrstuvwxyz0123456789", other: "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+		stop: ".!?\n", lower: "abcdefghijklmnopqrstuvwxyz0123456789", upper: "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
 	} {
 		for _, c := range members {
 			classes[c] = class(kind)
