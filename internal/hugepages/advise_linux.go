@@ -1,13 +1,7 @@
 package hugepages
 
-import (
-	"os"
-	"unsafe"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 func advise(memory []byte) {
-	toPage := -uintptr(unsafe.Pointer(&memory[0])) % uintptr(os.Getpagesize())
-	_ = unix.Madvise(memory[toPage:], unix.MADV_HUGEPAGE) // without them, the table is only slower
+	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // without them, the table is only slower
 }

@@ -6,11 +6,16 @@ import "unsafe"
 
 const pageBytes = 2 << 20
 
-// Make is make([]T, n).
+// Make is make([]T, n), for a T whose size is a power of two.
 func Make[T any](n int) []T {
-	table := make([]T, n)
-	if size := n * int(unsafe.Sizeof(*new(T))); size >= pageBytes {
-		advise(unsafe.Slice((*byte)(unsafe.Pointer(&table[0])), size))
+	size := int(unsafe.Sizeof(*new(T)))
+	if n*size < pageBytes/2 {
+		return make([]T, n)
 	}
-	return table
+	// Only whole pages can be huge. The room around them is never touched, so it costs nothing.
+	perPage, pages := pageBytes/size, (n*size+pageBytes-1)/pageBytes
+	table := make([]T, (pages+1)*perPage)
+	table = table[int(-uintptr(unsafe.Pointer(&table[0]))%pageBytes)/size:]
+	advise(unsafe.Slice((*byte)(unsafe.Pointer(&table[0])), pages*pageBytes))
+	return table[:n:n]
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/firsthop/firsthop/internal/learn"
+	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -36,7 +37,7 @@ type fitted struct {
 	New, Bounced panel
 	Bounces      int // that Bounced learned from
 	Calibration  calibration
-	Highest      list[float32] // of each capped column in the examples
+	Highest      state.InPlace[float32] // of each capped column in the examples
 }
 
 func newRanker() *Ranker {

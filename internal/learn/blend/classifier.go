@@ -7,6 +7,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
+	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -42,7 +43,7 @@ type classifier struct {
 
 	saved struct {
 		Weights  rows[weight]
-		Activity list[float32]
+		Activity state.InPlace[float32]
 	}
 	start, errors []float32 // by expert
 	pending       []int32

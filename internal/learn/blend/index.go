@@ -11,7 +11,7 @@ import (
 // index numbers hashes in the order in which they were added. Unlike a map, it is small enough to
 // stay in the cache, and can look for many hashes at once.
 type index struct {
-	Hashes state.Array[uint64]
+	Hashes state.InPlace[uint64]
 	// slots hold one more than a hash's number. At least half are empty.
 	slots []int32
 	// scatter is random, so that nobody can write terms that crowd together.

@@ -1,5 +1,7 @@
 package blend
 
+import "github.com/firsthop/firsthop/internal/learn/state"
+
 const (
 	keptLessons = 8000
 	// One pass teaches a classifier too little of a short history, so each resolution brings up some
@@ -17,7 +19,7 @@ type lesson struct {
 
 // lessons keeps the newest resolutions for rehearsal. Number n is at n % keptLessons.
 type lessons struct {
-	Experts list[int32]
+	Experts state.InPlace[int32]
 	Entries rows[entry]
 	Count   int
 }

@@ -2,10 +2,7 @@ package blend
 
 import (
 	"fmt"
-	"math"
 	"strings"
-
-	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn"
 	"github.com/firsthop/firsthop/internal/learn/state"
@@ -23,8 +20,6 @@ const (
 	excerptBytes = 240
 	// leastLikeness is the share of the nearest ticket's similarity that another needs for a vote.
 	leastLikeness = 0.3
-
-	voteScale scale = 0.005
 )
 
 // neighbours lets past tickets vote for their experts, each by its similarity and its age.
@@ -32,9 +27,9 @@ const (
 type neighbours struct {
 	saved struct {
 		// Ticket number n is at n % archiveSize of each.
-		Keys                     state.Array[uint64]
-		Holders                  list[int32] // who resolved it, or has it
-		Resolved                 state.Array[uint8]
+		Keys                     state.InPlace[uint64]
+		Holders                  state.InPlace[int32] // who resolved it, or has it
+		Resolved                 state.InPlace[uint8]
 		IDs, Titles, Resolutions rows[byte]
 
 		Postings rows[posting] // by term, oldest first
@@ -42,13 +37,6 @@ type neighbours struct {
 	}
 	numbers map[uint64]int32 // by key
 }
-
-// A ballot weighs a ticket by its similarity, relative to the nearest, to the power 2^squarings.
-var ballots = [...]struct {
-	squarings int
-	halfLife  float32
-	prior     float32
-}{{3, 2000, 0.5}, {2, 200, 1.3}, {4, 20000, 0}}
 
 func (n *neighbours) Columns() []column {
 	var columns []column
@@ -142,62 +130,7 @@ func (n *neighbours) Score(q *query, columns [][]float32) {
 	if nearest <= 0 {
 		return
 	}
-	n.vote(q, nearest, columns)
-	fill(columns[len(ballots)+2], nearest)
-}
-
-// vote has up to thousands of voters, so it does all that it can on whole rows of them.
-func (n *neighbours) vote(q *query, nearest float32, columns [][]float32) {
-	work := q.sums.Resize(3+len(ballots)+1, len(q.voters))
-	ages, similarities, powers, lately := work.Row(0), work.Row(1), work.Row(2), work.Row(3+len(ballots))
-	for i, voter := range q.voters {
-		ages[i], similarities[i] = float32(voter.id), voter.weight
-	}
-	var totals [len(ballots)]float32
-	for b, ballot := range ballots {
-		f32.Scale(powers, similarities, 1/nearest)
-		for range ballot.squarings {
-			f32.Mul(powers, powers, powers)
-		}
-		fade(work.Row(3+b), powers, ages, ballot.halfLife)
-		totals[b] = f32.Sum(work.Row(3 + b))
-	}
-	fade(lately, similarities, ages, 500)
-	v0, v1, v2 := work.Row(3), work.Row(4), work.Row(5)
-	holders := state.Recast[int32](powers)
-	for i, voter := range q.voters {
-		holders[i] = n.saved.Holders[n.slot(voter.id)]
-	}
-	sumBy(holders, v0, columns[0])
-	sumBy(holders, v1, columns[1])
-	sumBy(holders, v2, columns[2])
-	maxBy(holders, similarities, columns[3])
-	maxBy(holders, lately, columns[4])
-	for i, total := range totals {
-		const doubt = 0.05
-		voteScale.apply(columns[i], total+doubt)
-	}
-}
-
-//go:noinline
-func sumBy(holders []int32, values, column []float32) {
-	for i, value := range values[:len(holders)] {
-		column[holders[i]] += value
-	}
-}
-
-//go:noinline
-func maxBy(holders []int32, values, column []float32) {
-	highest := state.Recast[uint32](column)
-	for i, value := range values[:len(holders)] {
-		highest[holders[i]] = max(highest[holders[i]], math.Float32bits(value))
-	}
-}
-
-func fade(into, values, ages []float32, halfLife float32) {
-	f32.ClampScale(into, ages, 0, 60*halfLife, -math.Ln2/halfLife)
-	f32.ExpInPlace(into)
-	f32.Mul(into, into, values)
+	q.voters.vote(nearest, columns)
 }
 
 // similar lists the most similar of the tickets that an expert resolved and that voted.
@@ -205,9 +138,9 @@ func (n *neighbours) similar(q *query, expert, count int) []learn.Similar {
 	s := &n.saved
 	var slots []int32
 	var similarities []float32
-	for _, voter := range q.voters {
-		if slot := n.slot(voter.id); int(s.Holders[slot]) == expert && s.Resolved[slot] != 0 {
-			slots, similarities = append(slots, slot), append(similarities, min(voter.weight, 1))
+	for i, holder := range q.voters.holders {
+		if slot := n.slot(q.voters.ages[i]); int(holder) == expert && s.Resolved[slot] != 0 {
+			slots, similarities = append(slots, slot), append(similarities, min(q.voters.similarities[i], 1))
 		}
 	}
 	var list []learn.Similar

@@ -4,6 +4,7 @@ import (
 	"github.com/tphakala/simd/f32"
 
 	"github.com/firsthop/firsthop/internal/learn/kernel"
+	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -21,7 +22,7 @@ const (
 // combination, such as a product at one site, and what it learns of an expert carries to their like.
 type network struct {
 	saved struct {
-		Terms, Experts list[float32] // networkWidth each
+		Terms, Experts state.InPlace[float32] // networkWidth each
 		Steps          uint64
 	}
 	errors []float32 // by expert

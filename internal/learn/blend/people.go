@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/firsthop/firsthop/internal/learn/state"
 	"github.com/firsthop/firsthop/ticket"
 )
 
 // people knows each expert's standing: how long they have been here, and when they were last seen.
 type people struct {
-	saved struct{ Records list[record] }
+	saved struct{ Records state.InPlace[record] }
 }
 
 type record struct {

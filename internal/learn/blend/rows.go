@@ -1,9 +1,12 @@
 package blend
 
 import (
+	"encoding/binary"
 	"iter"
 	"slices"
+	"unsafe"
 
+	"github.com/firsthop/firsthop/internal/hugepages"
 	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/internal/learn/state"
 )
@@ -94,22 +97,25 @@ func (r *rows[Cell]) MarshalBinary() ([]byte, error) {
 	for i := range int32(r.count) {
 		head, size = append(head, uint32(len(r.at(i)))), size+len(state.Recast[byte](r.at(i)))
 	}
-	data := appendCells(make([]byte, 0, size), head)
+	data := state.Append(make([]byte, 0, size), head)
 	for i := range int32(r.count) {
-		data = appendCells(data, r.at(i))
+		data = state.Append(data, r.at(i))
 	}
 	return data, nil
 }
 
 // UnmarshalBinary is the inverse of MarshalBinary. It keeps data.
 func (r *rows[Cell]) UnmarshalBinary(data []byte) error {
-	count := cellsIn[uint32](data[:min(len(data), 4)])
-	if len(count) == 0 || uint64(count[0]) >= uint64(len(data)/4) {
+	if len(data) < 4 || uint64(binary.LittleEndian.Uint32(data)) >= uint64(len(data)/4) {
 		return state.ErrInconsistent
 	}
-	head := 4 * (1 + int(count[0]))
-	lengths, cells := cellsIn[uint32](data[4:head]), cellsIn[Cell](data[head:])
-	starts, total := make([]uint32, len(lengths)+1), uint64(0)
+	head := 4 * (1 + int(binary.LittleEndian.Uint32(data)))
+	lengths, _ := state.Cells[uint32](data[4:head]) // which are whole
+	cells, err := state.Cells[Cell](data[head:])
+	if err != nil {
+		return err
+	}
+	starts, total := hugepages.Make[uint32](len(lengths)+1), uint64(0)
 	for i, length := range lengths {
 		total += uint64(length)
 		starts[i+1] = uint32(total)
@@ -119,4 +125,15 @@ func (r *rows[Cell]) UnmarshalBinary(data []byte) error {
 	}
 	*r = packed(starts, cells)
 	return nil
+}
+
+func within(i int32, count int) bool { return i >= 0 && int(i) < count }
+
+// leadWithin reports whether the first number of each cell, which is an expert or a term, is below count.
+func leadWithin[Cell any](cells []Cell, count int) bool {
+	words, highest := state.Recast[uint32](cells), uint32(0)
+	for at := 0; at < len(words); at += int(unsafe.Sizeof(*new(Cell))) / 4 {
+		highest = max(highest, words[at])
+	}
+	return len(cells) == 0 || within(int32(highest), count)
 }

@@ -1,13 +1,12 @@
 package blend
 
 import (
-	"math/bits"
 	"slices"
 	"sync"
 
 	"github.com/tphakala/simd/i16"
 
-	"github.com/firsthop/firsthop/internal/learn/state"
+	"github.com/firsthop/firsthop/internal/learn/kernel"
 )
 
 // A search waits mostly for memory, so it works in 16 bits. cosineUnit stands for a cosine of 1, and leaves room for rounding.
@@ -23,7 +22,7 @@ func newPosting(ticket int32, weight float32) posting {
 	return posting(uint16(ticket)) | posting(min(weight*(1<<16)+0.5, 1<<16-1))<<16
 }
 
-func (p posting) age(newest int32) int { return int(uint16(newest) - uint16(p)) }
+func (p posting) age(newest int32) uint16 { return uint16(newest) - uint16(p) }
 
 // cosines has a place for every age that a posting can have. Those beyond the archive await the sweep, and are never read.
 type cosines [1 << 16]int16
@@ -41,7 +40,7 @@ func (n *neighbours) search(q *query) (nearest, byWords float32) {
 	own, isArchived := n.numbers[q.key]
 	add := func(from, to int) (highest float32) {
 		for i, row := range streamed(rows[from:to]) {
-			all.spread(row, uint16(newest), uint32(terms[from+i].weight/q.length*cosineUnit+0.5))
+			all.spread(row, newest, uint32(terms[from+i].weight/q.length*cosineUnit+0.5))
 		}
 		if isArchived && q.Ticket.ID != "" {
 			kept[newest-own] = 0
@@ -51,48 +50,22 @@ func (n *neighbours) search(q *query) (nearest, byWords float32) {
 	}
 	byWords = add(0, len(q.words())) * q.length * q.length
 	nearest = add(len(q.words()), len(terms))
-	q.voters = all.reaching(len(kept), max(1, int16(leastLikeness*nearest*cosineUnit)), q.voters)
+	v := &q.voters
+	v.ages = kernel.Above(v.ages[:0], kept, int16(leastLikeness*nearest*cosineUnit))
+	v.similarities, v.holders = kernel.Grow(v.similarities, len(v.ages)), kernel.Grow(v.holders, len(v.ages))
+	for i, age := range v.ages {
+		v.similarities[i], v.holders[i] = float32(kept[age])*(1.0/cosineUnit), n.saved.Holders[n.slot(age)]
+	}
 	return nearest, byWords
 }
 
 // spread is the search's inner loop. It stands alone so that its variables stay in registers.
 //
 //go:noinline
-func (c *cosines) spread(row []posting, newest uint16, weight uint32) {
-	add := func(p *[2]uint16) { c[newest-p[0]] += int16(weight * uint32(p[1]) >> 16) }
-	fours := state.Recast[[4][2]uint16](row)
-	_ = c[0]
-	for i := range fours {
-		p := &fours[i]
-		add(&p[0])
-		add(&p[1])
-		add(&p[2])
-		add(&p[3])
+func (c *cosines) spread(row []posting, newest int32, weight uint32) {
+	for _, p := range row {
+		c[p.age(newest)] += int16((weight*uint32(p>>16) + 1<<15) >> 16)
 	}
-	for _, p := range state.Recast[[2]uint16](row[4*len(fours):]) {
-		add(&p)
-	}
-}
-
-// reaching appends the age and the value of each of the first count cosines that is at least least, which is above 0.
-// It compares four at once in a word, and has one branch for 64.
-func (c *cosines) reaching(count int, least int16, found []entry) []entry {
-	const run, ones, toTop = 64, 0x0001_0001_0001_0001, 1<<45 | 1<<30 | 1<<15 | 1
-	clear(c[count : count+run])
-	lift := ones * uint64(1<<15-int(least)) // which sets the top bit of those that reach it
-	runs := state.Recast[[run / 4]uint64](c[:count+run-1])
-	for r := range runs {
-		var reached uint64
-		for i := 0; i < run/4; i += 4 {
-			four := func(i int) uint64 { return (runs[r][i] + lift) & (ones << 15) * toTop >> 60 }
-			reached = reached>>16 | (four(i)|four(i+1)<<4|four(i+2)<<8|four(i+3)<<12)<<48
-		}
-		for ; reached != 0; reached &= reached - 1 {
-			age := uint16(r*run + bits.TrailingZeros64(reached))
-			found = append(found, entry{int32(age), float32(c[age]) * (1.0 / cosineUnit)})
-		}
-	}
-	return found
 }
 
 // claim is a term's part of the budget. The heavy terms are the rare ones, which tell the nearest tickets from the rest.

@@ -76,8 +76,8 @@ func TestTheSearchFindsTheCosinesOfTheArchive(t *testing.T) {
 		q := &query{reading: reading{vector: asked}, workspace: new(workspace)}
 		nearest, _ := n.search(q)
 		found := map[int]float32{}
-		for _, voter := range q.voters {
-			found[int(voter.id)] = voter.weight
+		for i, age := range q.voters.ages {
+			found[int(age)] = q.voters.similarities[i]
 		}
 		for age := range vectors {
 			var want float32

@@ -17,10 +17,9 @@ const logUnit = 8
 
 // workspace is the memory that a query borrows.
 type workspace struct {
-	table   kernel.Matrix // its rows are the columns, padded to whole vectors
-	columns [][]float32
-	// voters are the similar tickets, each with its age and its similarity. The neighbours set them.
-	voters   []entry
+	table    kernel.Matrix // its rows are the columns, padded to whole vectors
+	columns  [][]float32
+	voters   voters   // the neighbours'
 	termRows termRows // the network's
 	gathered kernel.Matrix
 	sums     kernel.Matrix // the sketch's
@@ -32,7 +31,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (r *Ranker) open(q *query) {
 	size := q.candidates()
 	q.workspace = workspaces.Get().(*workspace)
-	q.columns, q.voters = kernel.Grow(q.columns, len(r.columns)), q.voters[:0]
+	q.columns = kernel.Grow(q.columns, len(r.columns))
 	clear(q.table.Resize(len(r.columns), kernel.Whole(size)).Data)
 	for c := range q.columns {
 		q.columns[c] = q.table.Row(c)[:size:size]

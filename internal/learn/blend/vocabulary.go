@@ -21,9 +21,9 @@ var groupLengths = [groupCount]float32{wordTerms: 1, labelTerms: 0.5, timeTerms:
 // vocabulary numbers the terms, and counts the tickets that have each.
 type vocabulary struct {
 	Terms   index
-	Tickets state.Array[int32]
+	Tickets state.InPlace[int32]
 	// Waiting holds fingerprints of terms that were seen once.
-	Waiting state.Array[uint16]
+	Waiting state.InPlace[uint16]
 }
 
 // entry is the number of a term, or of an expert, with a weight.

@@ -9,6 +9,9 @@ func rowDotsAVX2(dots *float32, table *float32, rows int, cols int, vector *floa
 func prefetchAVX2(first *byte, size int)
 
 //go:noescape
+func aboveAVX2(masks *uint64, values *int16, count int, floor int)
+
+//go:noescape
 func matMul1AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 
 //go:noescape

@@ -53,6 +53,33 @@ line:
 	JB         line
 	RET
 
+// func aboveAVX2(masks *uint64, values *int16, count int, floor int)
+// Requires: AVX, AVX2
+TEXT ·aboveAVX2(SB), NOSPLIT, $0-32
+	MOVQ         masks+0(FP), AX
+	MOVQ         values+8(FP), CX
+	MOVQ         floor+24(FP), DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y0
+	VPBROADCASTW X0, Y0
+	MOVQ         count+16(FP), DX
+
+mask:
+	VMOVDQU   (CX), Y1
+	VPCMPGTW  Y0, Y1, Y1
+	VMOVDQU   32(CX), Y2
+	VPCMPGTW  Y0, Y2, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPMOVMSKB Y1, BX
+	MOVL      BX, (AX)
+	ADDQ      $0x40, CX
+	ADDQ      $0x04, AX
+	DECQ      DX
+	JNZ       mask
+	VZEROUPPER
+	RET
+
 // func matMul1AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 // Requires: AVX, FMA3
 TEXT ·matMul1AVX2(SB), NOSPLIT, $0-80

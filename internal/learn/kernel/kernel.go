@@ -12,6 +12,7 @@ type path struct {
 	addFromRows, addToRows func(vector, table *float32, cols int, rows *uint32, weights *float32, count int)
 	rowDots                func(dots, table *float32, rows, cols int, vector *float32, floor float32)
 	prefetch               func(first *byte, size int)
+	above                  func(masks *uint64, values *int16, count, floor int)
 
 	name  string
 	lanes int // floats in a vector; 0 on the portable path, which has none of the functions

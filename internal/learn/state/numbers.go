@@ -1,38 +1,45 @@
 package state
 
 import (
-	"encoding/binary"
 	"fmt"
 	"runtime"
+	"slices"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
 
 	"github.com/firsthop/firsthop/internal/hugepages"
 )
 
-// Number is stored in little-endian bytes.
-type Number interface {
-	int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64
+// Append appends cells to data as one block of little-endian bytes. A cell is a number, or a struct of numbers of one size.
+func Append[Cell any](data []byte, cells []Cell) []byte {
+	block := append(data, Recast[byte](cells)...)
+	reorder[Cell](block[len(data):])
+	return block
 }
 
-// These processors hold numbers as a file does, and read them at any address.
-const asInFile = runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64"
-
-// Append appends the numbers' stored bytes to data.
-func Append[T Number](data []byte, numbers []T) []byte {
-	if asInFile {
-		return append(data, Recast[byte](numbers)...)
+// Cells is the inverse of [Append]. It uses data's own memory on processors that can read numbers at any address.
+func Cells[Cell any](data []byte) ([]Cell, error) {
+	size := int(unsafe.Sizeof(*new(Cell)))
+	if len(data)%size != 0 {
+		return nil, fmt.Errorf("an array of %d bytes cannot hold cells of %d: %w", len(data), size, ErrInconsistent)
 	}
-	return must(binary.Append(data, binary.LittleEndian, numbers))
+	if runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64" {
+		return Recast[Cell](data), nil
+	}
+	cells := make([]Cell, len(data)/size)
+	copy(Recast[byte](cells), data)
+	reorder[Cell](Recast[byte](cells))
+	return cells, nil
 }
 
-// Numbers is the inverse of [Append]. It uses data's own memory where it can.
-func Numbers[T Number](data []byte) []T {
-	if asInFile {
-		return Recast[T](data)
+// reorder turns the processor's order of bytes into the file's, or back.
+func reorder[Cell any](block []byte) {
+	if cpu.IsBigEndian {
+		for number := range slices.Chunk(block, int(unsafe.Alignof(*new(Cell)))) {
+			slices.Reverse(number)
+		}
 	}
-	numbers := make([]T, len(data)/binary.Size(T(0)))
-	must(binary.Decode(data, binary.LittleEndian, numbers))
-	return numbers
 }
 
 // Recast views a slice's memory as another type. Neither may hold pointers.
@@ -44,21 +51,30 @@ func Recast[To, From any](s []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), length)
 }
 
-// Array is a slice of numbers that is stored as one block, which loads at the speed of a copy.
-type Array[T Number] []T
+// InPlace is a slice of cells that is stored as one block, and stays in the bytes that it was loaded from.
+type InPlace[Cell any] []Cell
+
+// MarshalBinary implements [encoding.BinaryMarshaler].
+func (a InPlace[Cell]) MarshalBinary() ([]byte, error) { return Append(nil, a), nil }
+
+// UnmarshalBinary implements [encoding.BinaryUnmarshaler]. It keeps data.
+func (a *InPlace[Cell]) UnmarshalBinary(data []byte) (err error) {
+	*a, err = Cells[Cell](data)
+	return err
+}
+
+// Array is like [InPlace], but is loaded into memory of its own, so that the model's bytes can be freed.
+type Array[T int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64] []T
 
 // MarshalBinary implements [encoding.BinaryMarshaler].
 func (a Array[T]) MarshalBinary() ([]byte, error) { return Append(nil, a), nil }
 
 // UnmarshalBinary implements [encoding.BinaryUnmarshaler].
 func (a *Array[T]) UnmarshalBinary(data []byte) error {
-	size := binary.Size(T(0))
-	if len(data)%size != 0 {
-		return fmt.Errorf("an array of %d bytes cannot hold numbers of %d: %w", len(data), size, ErrInconsistent)
-	}
-	*a = hugepages.Make[T](len(data) / size)
-	copy(*a, Numbers[T](data))
-	return nil
+	stored, err := Cells[T](data)
+	*a = hugepages.Make[T](len(stored))
+	copy(*a, stored)
+	return err
 }
 
 // Finite reports whether the arrays hold only ordinary numbers.

@@ -21,6 +21,7 @@ func main() {
 	widths := []width{{"AVX2", 8, YMM}, {"AVX512", 16, ZMM}}
 	widths[0].rowDots()
 	widths[0].prefetch()
+	widths[0].above()
 	for _, w := range widths {
 		w.matMul(1)
 		w.matMul(2)
