@@ -35,8 +35,9 @@ func openContent(source Source) (*content, error) {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			c.data = io.NewSectionReader(file, 0, info.Size())
 		}
-	} else if kept, ok := reader.(keptReader); ok {
-		c.data = kept
+	} else if section, ok := reader.(*io.SectionReader); ok {
+		at, _ := section.Seek(0, io.SeekCurrent)
+		c.data = io.NewSectionReader(section, at, math.MaxInt64-at)
 	}
 	if c.data == nil {
 		stream, closeFile := &spool{stream: reader, memory: inMemory}, c.close

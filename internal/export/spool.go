@@ -76,11 +76,8 @@ func Keep(stream io.Reader) (*Kept, error) {
 
 // Source reads it from its start. After Close, that fails with [os.ErrClosed].
 func (k *Kept) Source(name string) Source {
-	return Source{Name: name, Reader: keptReader{io.NewSectionReader(&k.spool, 0, k.spool.size)}}
+	return Source{Name: name, Reader: io.NewSectionReader(&k.spool, 0, k.spool.size)}
 }
-
-// keptReader needs no spool of its own.
-type keptReader struct{ *io.SectionReader }
 
 // Close frees its room.
 func (k *Kept) Close() { k.spool.close() }
