@@ -70,7 +70,7 @@ func New(w Weights) (*Encoder, error) {
 	return e, err
 }
 
-// UseFloats gives up the 16-bit products, whose states are off by about 1e-4 on average.
+// UseFloats gives up the 8-bit products, whose states are off by about 0.01 on average.
 func (e *Encoder) UseFloats() {
 	for _, l := range e.layers {
 		for _, d := range l.denses() {

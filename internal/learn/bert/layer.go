@@ -21,7 +21,7 @@ type layer struct {
 	weights                 []float32
 }
 
-// dense runs in floats while it learns, and in 16-bit integers once it is frozen.
+// dense runs in floats while it learns, and in 8-bit integers once it is frozen.
 type dense struct {
 	*nn.Dense
 	fixed *kernel.Fixed

@@ -45,22 +45,23 @@ func TestARealModelMatchesTransformers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		compare := func(arithmetic string, tolerance float64) {
+		compare := func(arithmetic string, largest, mean float64) {
 			for _, c := range cases {
 				if ids := e.IDs(c.Text); !slices.Equal(ids, c.IDs) {
 					t.Fatalf("%q has the ids %v, want %v", c.Text, ids, c.IDs)
 				}
 				const step = 97
-				states := e.Encode(c.Text).States.Data
+				states, total := e.Encode(c.Text).States.Data, 0.0
 				for i, want := range c.States {
-					if got := states[i*step]; !(math.Abs(float64(got-want)) <= tolerance) {
-						t.Fatalf("%s, %s, %q: number %d is %g, want %g", path, arithmetic, c.Text, i*step, got, want)
+					off := math.Abs(float64(states[i*step] - want))
+					if total += off; !(off <= largest) || total > mean*float64(len(c.States)) {
+						t.Fatalf("%s, %s, %q: number %d is off by %g, and all so far by %g", path, arithmetic, c.Text, i*step, off, total)
 					}
 				}
 			}
 		}
-		compare("16 bits", 1e-3)
+		compare("8 bits", 0.15, 0.025)
 		e.UseFloats()
-		compare("floats", 5e-5)
+		compare("floats", 5e-5, 1e-5)
 	})
 }

@@ -12,13 +12,16 @@ func prefetchAVX2(first *byte, size int)
 func aboveAVX2(masks *uint64, values *int16, count int, floor int)
 
 //go:noescape
+func fixRunsAVX2(runs *byte, values *float32, count int, perLength float32, perPair float32, tiny float32)
+
+//go:noescape
 func matMul1AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 
 //go:noescape
 func matMul2AVX2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 
 //go:noescape
-func fixedMulAVX2(c *float32, cRow int, a *int16, aRow int, b *int16, rowScales *float32, colScales *float32, rows int, pairs int)
+func fixedMulAVX2(c *float32, cRow int, a *byte, aRow int, b *uint32, rows int, runs int, next *uint32)
 
 //go:noescape
 func normalCDFAVX2(dst *float32, src *float32, vectors int, p *float32, q *float32)
@@ -69,7 +72,7 @@ func matMul1AVX512(c *float32, cRow int, a *float32, aRow int, aCol int, b *floa
 func matMul2AVX512(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, rows int, depth int, add int)
 
 //go:noescape
-func fixedMulAVX512(c *float32, cRow int, a *int16, aRow int, b *int16, rowScales *float32, colScales *float32, rows int, pairs int)
+func fixedMulAVX512(c *float32, cRow int, a *byte, aRow int, b *uint32, rows int, runs int, next *uint32)
 
 //go:noescape
 func normalCDFAVX512(dst *float32, src *float32, vectors int, p *float32, q *float32)

@@ -7,7 +7,8 @@ package kernel
 
 // path is one instruction set's kernels. gen/ says what each does.
 type path struct {
-	fixedMul               func(c *float32, cRow int, a *int16, aRow int, b *int16, rowScales, colScales *float32, rows, pairs int)
+	fixedMul               func(c *float32, cRow int, a *byte, aRow int, b *uint32, rows, runs int, next *uint32)
+	fixRuns                func(runs *byte, values *float32, count int, perLength, perPair, tiny float32)
 	normalCDF              func(dst, src *float32, vectors int, p, q *float32)
 	addFromRows, addToRows func(vector, table *float32, cols int, rows *uint32, weights *float32, count int)
 	rowDots                func(dots, table *float32, rows, cols int, vector *float32, floor float32)

@@ -6,7 +6,7 @@ func assemblyPaths() []*path {
 	var found []*path
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW {
 		found = append(found, &path{
-			name: "AVX-512", lanes: 16, rowDots: rowDotsAVX2, prefetch: prefetchAVX2, above: aboveAVX2,
+			name: "AVX-512", lanes: 16, rowDots: rowDotsAVX2, prefetch: prefetchAVX2, above: aboveAVX2, fixRuns: fixRunsAVX2,
 			fixedMul: fixedMulAVX512, normalCDF: normalCDFAVX512, addFromRows: addFromRowsAVX512, addToRows: addToRowsAVX512,
 			matMul:       [...]matMulFunc{matMul1AVX512, matMul2AVX512},
 			convolveFold: convolveFoldAVX512,
@@ -18,7 +18,7 @@ func assemblyPaths() []*path {
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		found = append(found, &path{
-			name: "AVX2", lanes: 8, rowDots: rowDotsAVX2, prefetch: prefetchAVX2, above: aboveAVX2,
+			name: "AVX2", lanes: 8, rowDots: rowDotsAVX2, prefetch: prefetchAVX2, above: aboveAVX2, fixRuns: fixRunsAVX2,
 			fixedMul: fixedMulAVX2, normalCDF: normalCDFAVX2, addFromRows: addFromRowsAVX2, addToRows: addToRowsAVX2,
 			matMul:       [...]matMulFunc{matMul1AVX2, matMul2AVX2},
 			convolveFold: convolveFoldAVX2,

@@ -22,6 +22,7 @@ func main() {
 	widths[0].rowDots()
 	widths[0].prefetch()
 	widths[0].above()
+	widths[0].fixRuns()
 	for _, w := range widths {
 		w.matMul(1)
 		w.matMul(2)
