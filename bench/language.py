@@ -79,7 +79,7 @@ def states(texts: list[str], encoder: str) -> Figures:
         inputs = (tokenizer(text, truncation=True, max_length=MAX_PIECES, return_tensors="pt") for text in texts)
         theirs = np.concatenate([model(**one).last_hidden_state.numpy().ravel() for one in inputs])
     figures: Figures = {"texts": len(texts)}
-    for arithmetic, check in (("floats", "states-floats"), ("16_bits", "states")):
+    for arithmetic, check in (("floats", "states-floats"), ("8_bits", "states")):
         errors = np.abs(theirs - np.concatenate(probe(texts, check, encoder)))
         figures[arithmetic] = {"largest_error": float(errors.max()), "mean_error": float(errors.mean())}
     return figures
@@ -107,24 +107,26 @@ def encode(texts: list[str], encoder: str) -> Figures:
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_PIECES)
     rows = sorted((encoding.ids for encoding in tokenizer.encode_batch(texts)), key=len)
-    path = hf_hub_download("Xenova/" + encoder.split("/")[-1], "onnx/model.onnx")
 
-    def peer(threads: int, batch: int) -> float:
+    def peer(model: str, threads: int, batch: int) -> tuple[float, list[np.ndarray]]:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
-        session, inputs = onnxruntime.InferenceSession(path, options), []
+        path = hf_hub_download("Xenova/" + encoder.split("/")[-1], f"onnx/{model}.onnx")
+        session, inputs, outputs = onnxruntime.InferenceSession(path, options), [], list[np.ndarray]()
         for at in range(0, len(rows), batch):
             some = rows[at : at + batch]
             ids = np.array([row + [0] * (len(some[-1]) - len(row)) for row in some])
             inputs.append({"input_ids": ids, "attention_mask": (ids > 0).astype(np.int64), "token_type_ids": ids * 0})
         with ThreadPoolExecutor(CORES // threads) as pool:
-            return seconds(lambda: list(pool.map(lambda feed: session.run(None, feed), inputs)))
+            return seconds(lambda: outputs.extend(pool.map(lambda feed: session.run(None, feed)[0], inputs))), outputs
 
-    theirs = min(peer(1, 1), peer(CORES, 8))
-    figures: Figures = {"texts": len(texts), "pieces": sum(map(len, rows)), "onnxruntime_s": theirs}
-    for arithmetic, check in (("floats", "encode-floats"), ("16_bits", "encode")):
-        ours = probe(texts, check, encoder)["seconds"]
-        figures[arithmetic] = {"seconds": ours, "ratio": theirs / ours}
+    figures: Figures = {"texts": len(texts), "pieces": sum(map(len, rows))}
+    results = []
+    for arithmetic, model, check in (("floats", "model", "encode-floats"), ("8_bits", "model_quantized", "encode")):
+        singly, outputs = peer(model, 1, 1)
+        figures[arithmetic] = {"onnxruntime_s": min(singly, peer(model, CORES, 8)[0]), "firsthop_s": probe(texts, check, encoder)["seconds"]}
+        results.append(np.concatenate(outputs, axis=None))
+    figures["8_bits"]["onnxruntime_mean_error"] = float(np.abs(results[0] - results[1]).mean())
     return figures
 
 

@@ -129,6 +129,19 @@ func TestALongStreamCanBeReadTwice(t *testing.T) {
 	}
 }
 
+func TestASectionIsReadFromWhereItStands(t *testing.T) {
+	const read, rest = "already read\n", "id,title\n1,VPN drops\n"
+	section := io.NewSectionReader(strings.NewReader(read+rest+"beyond it"), 0, int64(len(read+rest)))
+	_, _ = section.Seek(int64(len(read)), io.SeekStart)
+	c, err := openContent(Source{Reader: section})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := io.ReadAll(c.bytes()); err != nil || string(got) != rest {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 // checkAnyInput wants an error, or tickets that the account adds up to and that can be read back.
 func checkAnyInput(t *testing.T, file string) {
 	history, err := tryFiles(t, Options{}, file)

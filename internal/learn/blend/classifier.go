@@ -177,6 +177,8 @@ func (c *classifier) sum(entries []entry, scores []float32) {
 	}
 }
 
+// addWeights stands alone so that its variables stay in registers.
+//
 //go:noinline
 func addWeights(scores []float32, row []weight, x float32) {
 	for i := range row {

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tphakala/simd/f32"
+
+	"github.com/firsthop/firsthop/internal/learn/kernel"
 	"github.com/firsthop/firsthop/internal/must"
 )
 
@@ -58,6 +61,59 @@ func TestTheLeadersGetTheWholeMixer(t *testing.T) {
 	want := append(slices.Clone(q.columns[0][:experts-2]), experts-1, experts-2, 0)
 	if !slices.EqualFunc(odds, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-3 }) {
 		t.Errorf("the log-odds are %v, want %v", odds, want)
+	}
+}
+
+func TestASketchFollowsTheWholeMixer(t *testing.T) {
+	const columns, candidates = 6, 20
+	random, varies := rand.New(rand.NewPCG(1, 2)), slices.Repeat([]bool{true}, columns)
+	whole := mixer{Hidden: []float32{1, -1, 0, 0, 0, 0}, Bias: []float32{0.5}, Output: []float32{2}, Linear: []float32{0, 0, 1, 0, 0, 0}}
+	whole.pack()
+	examples := make([]*example, 6000)
+	for i := range examples {
+		x := &example{x: kernel.NewMatrix(candidates, columns), priors: make([]float32, candidates), weight: 1}
+		for row := range candidates {
+			for c := range columns - len(priorColumns) {
+				x.x.Row(row)[c] = float32(random.NormFloat64())
+			}
+		}
+		examples[i] = x
+	}
+	sketch, table := sketchOf(t.Context(), &whole, examples[1:], varies, random), kernel.NewMatrix(columns, candidates)
+	for i, value := range examples[0].x.Data {
+		table.Row(i % columns)[i/columns] = value
+	}
+	errors := make([]float32, candidates)
+	whole.score(examples[0].x, errors)
+	f32.Sub(errors, errors, sketch.scoreColumns(table, new(kernel.Matrix)))
+	if off := f32.StdDev(errors); !(off < 0.1) {
+		t.Errorf("its log-odds are off by %g, apart from a constant", off)
+	}
+}
+
+func TestAProfilesCountsFadeByHalves(t *testing.T) {
+	for _, start := range []int32{1, profileHalfLife - 1, 1_000_000, math.MaxInt32 - 100*profileHalfLife} {
+		stored := eraAt(start).write(3 * eraAt(start).worth)
+		for _, age := range []int32{0, 1, 700, profileHalfLife, 31_000, 99 * profileHalfLife} {
+			now, want := eraAt(start+age), 3*math.Exp2(-float64(age)/profileHalfLife)
+			if got := float64(now.read(stored) / now.worth); !(math.Abs(got-want) < 1e-3*want+1e-17) {
+				t.Errorf("three uses at %d count %g after %d tickets, want %g", start, got, age, want)
+			}
+		}
+	}
+}
+
+func TestAScaleGivesItsSharesBack(t *testing.T) {
+	counts := []float32{0, 0.01, 1, 7, 20, 33, 49, 50}
+	values := slices.Clone(counts)
+	voteScale.apply(values, 50)
+	if values[0] != 0 || math.Abs(float64(values[len(values)-1]-1)) > 1e-5 || !slices.IsSorted(values) {
+		t.Errorf("%v are at %v, want them to rise from 0 to 1", counts, values)
+	}
+	for i, value := range values {
+		if got := voteScale.share(value); math.Abs(float64(got-counts[i]/50)) > 1e-4 {
+			t.Errorf("%g of 50 is said to be %g", counts[i], got)
+		}
 	}
 }
 

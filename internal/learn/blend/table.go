@@ -17,7 +17,7 @@ const logUnit = 8
 
 // workspace is the memory that a query borrows.
 type workspace struct {
-	table    kernel.Matrix // its rows are the columns, padded to whole vectors
+	table    kernel.Matrix // holds the columns one after another, each padded to whole vectors
 	columns  [][]float32
 	voters   voters   // the neighbours'
 	termRows termRows // the network's

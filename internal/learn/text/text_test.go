@@ -74,10 +74,12 @@ func TestLongThreadsAndHugeTextsAreCut(t *testing.T) {
 
 func FuzzTokens(f *testing.F) {
 	f.Add("From: a@b\n<p>Job_593 无法 e\u0301</p>\n> x\nThanks\n{code}")
+	f.Add(strings.Repeat("VPN.Drops Ünits cafÉ ", 40))
 	f.Fuzz(func(t *testing.T, s string) {
 		cleaned := text.Clean(s)
-		for token := range text.Tokens(cleaned) {
-			if token.Word == "" || !utf8.ValidString(token.Word) || !strings.Contains(cleaned, token.Spelling) {
+		for _, token := range slices.Collect(text.Tokens(cleaned)) { // a later word must not overwrite an earlier one
+			if token.Word == "" || !utf8.ValidString(token.Word) || !strings.Contains(cleaned, token.Spelling) ||
+				!token.Unspaced && token.Word != text.Fold(token.Spelling) {
 				t.Fatalf("bad token %+v", token)
 			}
 			for part := range text.Parts(token.Spelling) {
