@@ -5,6 +5,7 @@ package jsontree
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -51,7 +52,8 @@ func Index(text string, limits Limits) (Value, error) {
 		return Value{}, ErrTooFull
 	}
 	t := trees.Get().(*tree)
-	nodes, open := t.nodes[:0], make([]int32, 0, 16)
+	const bytesPerNode = 8 // or more, as a rule, so the list seldom has to grow
+	nodes, open := slices.Grow(t.nodes[:0], min(len(text)/bytesPerNode, limits.Nodes)), make([]int32, 0, 16)
 	backslash := -1 // the next one
 	for at := 0; at < len(text); {
 		from, escaped := at, false
