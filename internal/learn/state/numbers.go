@@ -13,9 +13,10 @@ import (
 
 // Append appends cells to data as one block of little-endian bytes. A cell is a number, or a struct of numbers of one size.
 func Append[Cell any](data []byte, cells []Cell) []byte {
-	block := append(data, Recast[byte](cells)...)
-	reorder[Cell](block[len(data):])
-	return block
+	start := len(data)
+	data = append(data, Recast[byte](cells)...)
+	reorder[Cell](data[start:])
+	return data
 }
 
 // Cells is the inverse of [Append]. It uses data's own memory on processors that can read numbers at any address.
