@@ -124,7 +124,8 @@ def encode(texts: list[str], encoder: str) -> Figures:
     results = []
     for arithmetic, model, check in (("floats", "model", "encode-floats"), ("8_bits", "model_quantized", "encode")):
         singly, outputs = peer(model, 1, 1)
-        figures[arithmetic] = {"onnxruntime_s": min(singly, peer(model, CORES, 8)[0]), "firsthop_s": probe(texts, check, encoder)["seconds"]}
+        batched, _ = peer(model, CORES, 8)
+        figures[arithmetic] = {"onnxruntime_s": min(singly, batched), "firsthop_s": probe(texts, check, encoder)["seconds"]}
         results.append(np.concatenate(outputs, axis=None))
     figures["8_bits"]["onnxruntime_mean_error"] = float(np.abs(results[0] - results[1]).mean())
     return figures
