@@ -72,11 +72,19 @@ class Groups:
             asked = f"--text={first['title']}\n{first['description']}" if count == 1 else tickets
             ours = self._ours(row, "rank", asked, "--model", model, "--format=jsonl", lines=count)
             if self._has_peer_models():
-                words = self.input.as_words(tickets)
-                self._peer(row, "fastText", ours, ["fasttext", "predict-prob", self.input.peer_model("fastText"), words, "3"], count)
+                self._peer(row, "fastText", ours, self.input.fasttext_ranking(tickets), count)
                 self._peer(row, "svm", ours, script("linear_peer.py", "rank", self.input.peer_model("svm"), tickets), count)
             self._ours(f"{row}, with `--explain`", "rank", asked, "--model", model, "--format=jsonl", "--explain", lines=count)
+        self._rank_long_file(model)
         self._ours("`experts`", "experts", "--model", model)
+
+    def _rank_long_file(self, model: Path) -> None:
+        """Loading counts for little here."""
+        if not self._has_peer_models():
+            return
+        row, tickets = f"`rank`, {MEDIUM:,} tickets", self.input.questions(MEDIUM)
+        ours = self._ours(row, "rank", tickets, "--model", model, "--format=jsonl", lines=MEDIUM)
+        self._peer(row, "fastText", ours, self.input.fasttext_ranking(tickets), MEDIUM)
 
     def backtest(self) -> None:
         report = f"--report={self.scratch / 'report.html'}"

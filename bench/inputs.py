@@ -64,6 +64,9 @@ class Input:
             draft.with_suffix(".vec").unlink(missing_ok=True)
         return model
 
+    def fasttext_ranking(self, tickets: Path) -> Command:
+        return ["fasttext", "predict-prob", self.peer_model("fastText"), self.as_words(tickets), "3"]
+
     def peer_training(self, peer: str, model: Path) -> Command:
         if peer == "fastText":
             return [*FASTTEXT, "-input", self.as_words(self.history()), "-output", model.with_suffix("")]
