@@ -13,7 +13,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/time/rate"
 
@@ -59,9 +58,6 @@ func Register(mux *http.ServeMux, d *desk.Desk, options Options) {
 	}
 	config := huma.DefaultConfig("firsthop", options.Version)
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
-	// Huma decodes each body twice. This is the standard decoder's behaviour, on a faster parser.
-	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: jsonv1.Unmarshal}
-	config.Formats = map[string]huma.Format{"application/json": format, "json": format}
 	config.RejectUnknownQueryParameters = true
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	s := &server{Options: options, desk: d, huma: humago.New(mux, config), outage: rate.Sometimes{Interval: 10 * time.Second}, large: make(chan struct{}, maxLargeAtOnce)}

@@ -3,11 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
-
-	json "github.com/go-json-experiment/json/v1" // the standard behaviour, on a faster parser
 )
 
 // readers is the number of queries that can run at once.
