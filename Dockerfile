@@ -1,5 +1,5 @@
 # docker build -t firsthop .    docs/install.md says how to run it.
-FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+FROM --platform=$BUILDPLATFORM golang:1.27 AS build
 WORKDIR /source
 COPY go.mod go.sum ./
 RUN go mod download

@@ -25,7 +25,7 @@ class Run:
     def __str__(self) -> str:
         return f"{spell(self.seconds, 's')}, {spell(self.peak_bytes, 'B')}"
 
-    def beside(self, ours: "Run") -> str:
+    def beside(self, ours: Run) -> str:
         ratio = f"{int(10 * self.seconds / ours.seconds) / 10}×"  # rounded down
         return f"**over {ratio}**" if self.stopped else f"{self}: **{ratio}**"
 

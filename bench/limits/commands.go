@@ -52,7 +52,7 @@ func exportTrials() []commandTrial {
 		{bounds: about("values of a tool's record", 1_000_000, "more keys and values"), call: convert, input: repeated(`{"subject": "a", "x": [`, "1,", "1]}")},
 		{bounds: exactly("levels of our own record", 10_000, "line 2"), call: convert, input: nested(`{"title": "a", "route": [{"expert": "a"}]}`+"\n"+`{"x": `, "}")},
 		{bounds: cut("experts in a route cell", 100_000), call: convert, input: repeated("title,route\nvpn,", "e# -> ", "ana\n")},
-		{bounds: bounds{name: "bytes that pack 1000-fold", inside: 1 << 20, past: 4 << 20, refusal: "unpacks to more"}, call: convert, input: gzipped(repeated("title\n", "a", "\n"))},
+		{name: "bytes that pack 1000-fold", inside: 1 << 20, past: 4 << 20, refusal: "unpacks to more", call: convert, input: gzipped(repeated("title\n", "a", "\n"))},
 		{bounds: slow(about("rows", 20_000_000, "more rows than the limit")), call: "inspect input", input: repeated("id,title\n", "#,a\n", ""), megabytes: 4096, seconds: 120},
 		{bounds: slow(about("kilobytes of a saved workbook", 256<<10, tooLarge)), call: "inspect input", input: workbook(zip.Store, noise(inline, inlineEnd), nil), megabytes: 2048},
 		{bounds: slow(about("kilobytes of a workbook unpacked", 2<<20, tooLarge)), call: "inspect input", input: workbook(zip.Deflate, noise(inline, inlineEnd), nil), seconds: 120},
@@ -94,7 +94,7 @@ func settingsTrials() []commandTrial {
 		{bounds: exactly("bytes of a team's name", 512, "longer than 512"), call: roster, input: repeated("teams: [{name: ops, members: [ana]}, {name: ", "a", "}]")},
 		{bounds: exactly("bytes of a rota", 8<<20, "larger than 8 MiB"), call: onCall, input: padded("BEGIN:VCALENDAR\nX-A:", "a", "\nEND:VCALENDAR\n")},
 		{bounds: exactly("hourly events since 1970", 500, "more than 500 repeating"), call: onCall, input: rota("FREQ=HOURLY")},
-		{bounds: bounds{name: "events that never come", past: 500, refusal: "no day that exists"}, call: onCall, input: rota("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")},
+		{name: "events that never come", past: 500, refusal: "no day that exists", call: onCall, input: rota("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")},
 		{bounds: exactly("the COUNT of an event", 10_000, "at most 10000"), call: onCall, input: func(w io.Writer, n int) { rota(fmt.Sprint("FREQ=DAILY;COUNT=", n))(w, 1) }},
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/must"
-	"github.com/firsthop/firsthop/ticket"
 )
 
 func FuzzConfig(f *testing.F) {
@@ -57,7 +56,7 @@ rules: [{name: a, words: [vpn], fields: {site: ""}, pin: HR, exclude: [cy]}]`)
 		if err != nil {
 			return
 		}
-		setup.Decide(dispatch.Question{Case: &dispatch.Case{Ticket: ticket.Ticket{Title: "vpn drops"}}, Now: time.Now(), Work: idle{}})
+		setup.Decide(dispatch.Question{Case: &dispatch.Case{Title: "vpn drops"}, Now: time.Now(), Work: idle{}})
 		shown := must.Get(config.Encode(read))
 		if err := config.Decode(bytes.NewReader(shown), &again); err != nil || !bytes.Equal(must.Get(json.Marshal(read)), must.Get(json.Marshal(again))) {
 			t.Errorf("%+v is shown as\n%s\nwhich gives %+v, %v", read, shown, again, err)

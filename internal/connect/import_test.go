@@ -113,7 +113,7 @@ func TestImportResumesWhileTheTrackerChanges(t *testing.T) {
 				t.Fatal("the import starts over each time")
 			}
 		}
-		all := must.Get(open(t, location, nil).Desk.Tickets(t.Context(), admin, desk.Query{Page: desk.Page{Limit: 1000}})).Tickets
+		all := must.Get(open(t, location, nil).Desk.Tickets(t.Context(), admin, desk.Query{Limit: 1000})).Tickets
 		if len(all) != len(ids) || runs < 4 {
 			t.Errorf("%d of %d tickets after %d runs", len(all), len(ids), runs)
 		}

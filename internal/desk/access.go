@@ -5,7 +5,6 @@ import (
 
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/store"
-	"github.com/firsthop/firsthop/ticket"
 )
 
 // Role is what a caller is there to do.
@@ -81,7 +80,7 @@ func (s *settings) receipt(who Caller, r *store.Record) *store.Record {
 	if who.Check(ToView) == nil && s.sees(who, r) {
 		return r
 	}
-	receipt := &store.Record{Case: dispatch.Case{Ticket: ticket.Ticket{ID: r.ID, Status: r.Status}, Stage: r.Stage}}
+	receipt := &store.Record{ID: r.ID, Status: r.Status, Stage: r.Stage}
 	if s.reaches(who, r) && s.sees(who, r) {
 		receipt.Expert, receipt.Decision = r.Expert, r.Decision
 	}

@@ -32,7 +32,7 @@ func (d *Desk) Experts(ctx context.Context, who Caller) ([]Expert, error) {
 	find := func(name string) *Expert {
 		name = s.Canonical(name)
 		if _, listed := places[name]; !listed {
-			e := Expert{Expert: firsthop.Expert{Name: name}, Teams: s.TeamsOf(name), Away: s.Away(name, now()), Roster: s.Person(name)}
+			e := Expert{Name: name, Teams: s.TeamsOf(name), Away: s.Away(name, now()), Roster: s.Person(name)}
 			for _, key := range s.Keys(name) {
 				e.Open += loads[key]
 			}

@@ -24,7 +24,7 @@ func FuzzSearch(f *testing.F) {
 	f.Add(`"vpn" OR NEAR(a* -b) title:'x' §`, "ana", "")
 	f.Add("无法 e\u0301 \x00", "", "3")
 	f.Fuzz(func(t *testing.T, words, expert, cursor string) {
-		_, err := d.Tickets(t.Context(), admin, desk.Query{Words: words, Expert: expert, Page: desk.Page{Cursor: cursor}})
+		_, err := d.Tickets(t.Context(), admin, desk.Query{Words: words, Expert: expert, Cursor: cursor})
 		if err != nil && !errors.Is(err, desk.ErrInvalid) {
 			t.Error(err)
 		}

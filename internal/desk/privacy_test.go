@@ -26,7 +26,7 @@ var hr = dispatch.Team{Name: "HR", Members: []string{"hana"}, Confidential: true
 func (f fixture) everything(who desk.Caller) string {
 	ctx := f.t.Context()
 	return strings.ToLower(string(must.Get(json.Marshal([]any{
-		must.Get(f.Tickets(ctx, who, desk.Query{Page: desk.Page{Limit: 1000}})),
+		must.Get(f.Tickets(ctx, who, desk.Query{Limit: 1000})),
 		must.Get(f.Tickets(ctx, who, desk.Query{Words: "salary"})),
 		must.Get(f.Tickets(ctx, who, desk.Query{Expert: "hana"})),
 		must.Get(f.Experts(ctx, who)),
@@ -113,7 +113,7 @@ func TestPagesPassOverHiddenTickets(t *testing.T) {
 	d := open(t, desk.Options{Location: storetest.SQLite(t)})
 	must.Get(d.Import(t.Context(), admin, history("h", 56), nil))
 	must.Do(t, d.SetTeam(t.Context(), admin, hr))
-	seen, query := map[string]bool{}, desk.Query{Page: desk.Page{Limit: 7}}
+	seen, query := map[string]bool{}, desk.Query{Limit: 7}
 	for pages := 1; ; pages++ {
 		page := must.Get(d.Tickets(t.Context(), dispatcher, query))
 		for _, r := range page.Tickets {

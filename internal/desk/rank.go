@@ -24,9 +24,9 @@ const (
 // Rank returns the decision that a ticket would get, and stores nothing. Its route lists those
 // who have passed it on. Without the database it still ranks, but ignores caps.
 func (d *Desk) Rank(ctx context.Context, who Caller, t ticket.Filed, request firsthop.Request) (*dispatch.Decision, error) {
-	c := &dispatch.Case{Ticket: ticket.Ticket{
+	c := &dispatch.Case{
 		ID: t.ID, Created: t.Created, Title: t.Title, Description: t.Description, Type: t.Type, Reporter: t.Reporter, Fields: t.Fields, Route: t.Route,
-	}}
+	}
 	if err := cmp.Or(who.Check(ToRank), checkLive(&c.Ticket)); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/firsthop/firsthop/internal/dispatch"
 	"github.com/firsthop/firsthop/internal/store"
-	"github.com/firsthop/firsthop/ticket"
 )
 
 // Status is the desk at a glance.
@@ -73,6 +72,6 @@ func (d *Desk) Outcomes(ctx context.Context, who Caller, from, until time.Time, 
 
 func (s *settings) visibleOutcomes(who Caller, outcomes []store.Outcome) []store.Outcome {
 	return slices.DeleteFunc(outcomes, func(o store.Outcome) bool {
-		return !who.cleared(s.secrets(&dispatch.Case{Ticket: ticket.Ticket{Created: o.Created}, Expert: o.Resolver, Seals: o.Seals}))
+		return !who.cleared(s.secrets(&dispatch.Case{Created: o.Created, Expert: o.Resolver, Seals: o.Seals}))
 	})
 }

@@ -93,7 +93,7 @@ func (in *inquiry) candidate(name string) Candidate {
 	if i := slices.IndexFunc(in.pool, func(c Candidate) bool { return strings.EqualFold(c.Expert, name) }); i >= 0 {
 		return in.pool[i]
 	}
-	return Candidate{Candidate: firsthop.Candidate{Expert: name}}
+	return Candidate{Expert: name}
 }
 
 func (in *inquiry) without(name string) []Candidate {

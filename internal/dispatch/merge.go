@@ -38,7 +38,7 @@ type Seen struct {
 
 // NewCase is a ticket of which nothing is known yet.
 func NewCase(id string) Case {
-	return Case{Ticket: ticket.Ticket{ID: id, Status: ticket.Open}, Stage: Waiting}
+	return Case{ID: id, Status: ticket.Open, Stage: Waiting}
 }
 
 // Merge takes from a report what has changed since the one before, and keeps what was done here.

@@ -10,13 +10,11 @@ import (
 
 func TestASecondPassGetsTheSameRecordsWhereverTheyWereKept(t *testing.T) {
 	at := time.Date(1969, 3, 1, 9, 0, 0, 5, time.UTC)
-	records := []flat{{place: 1, Row: tracker.Row{Skip: "a pull request"}}, {place: 300, Row: tracker.Row{
-		Cells: []tracker.Cell{{Name: "title", Value: "é"}, {Name: "type"}},
-		Trail: tracker.Trail{
-			Event: true, Notes: []tracker.Note{{Author: "bo", Text: "done"}},
-			Changes: []tracker.Change{{Kind: tracker.Group, At: at, From: "a", To: "b"}},
-		},
-	}}}
+	records := []flat{{place: 1, Skip: "a pull request"}, {
+		place: 300, Cells: []tracker.Cell{{Name: "title", Value: "é"}, {Name: "type"}},
+		Event: true, Notes: []tracker.Note{{Author: "bo", Text: "done"}},
+		Changes: []tracker.Change{{Kind: tracker.Group, At: at, From: "a", To: "b"}},
+	}}
 	packed := pack(records)
 	for name, c := range map[string]struct {
 		spare, parses int

@@ -53,7 +53,7 @@ func (m Mapping) Issue(id string, row Row, trace Trace) *Issue {
 	row.Notes = slices.DeleteFunc(row.Notes, func(n Note) bool { return IsOwnNote(n.Text) })
 	record, err := row.record(m.Hints)
 	if err != nil {
-		return &Issue{Ticket: ticket.Ticket{ID: id}, Err: fmt.Errorf("cannot read %s: %w", id, err)}
+		return &Issue{ID: id, Err: fmt.Errorf("cannot read %s: %w", id, err)}
 	}
 	kind := cmp.Or(m.Kind, Person)
 	issue := &Issue{

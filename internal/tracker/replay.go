@@ -18,7 +18,7 @@ func Replay(rows []Record) Record {
 		}
 		return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), a.moment().Compare(b.moment()))
 	})
-	whole := Record{Trail: Trail{Event: true}}
+	whole := Record{Event: true}
 	var shown []Change // the holders that the snapshots show
 	var endedAt time.Time
 	for i := range rows {

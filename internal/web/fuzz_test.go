@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/firsthop/firsthop/internal/config"
 	"github.com/firsthop/firsthop/internal/desk"
 	"github.com/firsthop/firsthop/internal/must"
 	"github.com/firsthop/firsthop/internal/store"
@@ -20,7 +19,7 @@ import (
 func FuzzForms(f *testing.F) {
 	d := must.Get(desk.Open(f.Context(), desk.Options{Location: store.Location{Folder: f.TempDir()}}))
 	mux, log := http.NewServeMux(), &strings.Builder{}
-	console := must.Get(web.Register(mux, d, web.Options{Console: config.Console{URL: "http://console.test"}, InFlight: 9, Log: slog.New(slog.NewTextHandler(log, nil))}))
+	console := must.Get(web.Register(mux, d, web.Options{URL: "http://console.test", InFlight: 9, Log: slog.New(slog.NewTextHandler(log, nil))}))
 	f.Cleanup(func() { must.Do(f, console.Close()); must.Do(f, d.Close()) })
 	must.Get(d.Import(f.Context(), admin, history(20), nil))
 	must.Do(f, d.Train(f.Context(), admin, nil, nil))

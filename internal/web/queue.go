@@ -99,7 +99,7 @@ func (v *visit) queue() error {
 		return mistake("The queue has no such view.")
 	}
 	found, err := v.desk.Queue(v.ctx, v.who, desk.Query{
-		Page: desk.Page{Cursor: page.Cursor, Limit: queueRows}, Status: page.Views[i].status, Stages: page.Views[i].stages,
+		Cursor: page.Cursor, Limit: queueRows, Status: page.Views[i].status, Stages: page.Views[i].stages,
 		Expert: page.Expert, Words: page.Words,
 	}, shortlist)
 	if err != nil {

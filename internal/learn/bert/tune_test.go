@@ -24,8 +24,7 @@ func TestEachGradientMatchesTheSlopeOfTheLoss(t *testing.T) {
 		copy(c.weights, start)
 		f32.AddScaled(c.weights, step, direction)
 		c.use()
-		s := shard{gradient: make([]float32, len(start))}
-		s.training = true
+		s := shard{gradient: make([]float32, len(start)), training: true}
 		return c.learn(&s, lessons), s.gradient
 	}
 	_, gradient := at(start, 0)

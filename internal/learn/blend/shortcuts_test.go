@@ -43,7 +43,7 @@ func TestAnIndexAgreesWithAMap(t *testing.T) {
 
 func TestTheLeadersGetTheWholeMixer(t *testing.T) {
 	const experts = 300
-	r, q := newRanker(), &query{reading: reading{experts: experts, reporter: -1}, newcomerRate: 0.1}
+	r, q := newRanker(), &query{experts: experts, reporter: -1, newcomerRate: 0.1}
 	r.open(q)
 	defer q.close()
 	// The sketch puts the last expert first, and has a constant of its own. The whole mixer agrees, but swaps the first two.
@@ -126,10 +126,10 @@ func TestTheSearchFindsTheCosinesOfTheArchive(t *testing.T) {
 		first, weight := random.Int32N(terms/2), random.Float32()
 		vectors[i] = vector{entries: []entry{{first, weight}, {terms/2 + random.Int32N(terms/2), sqrt(1 - weight*weight)}}, length: 1}
 		vectors[i].ends[wordTerms], vectors[i].ends[fieldTerms] = 1, 2
-		n.add(&event{reading: reading{vector: vectors[i]}, key: uint64(i)})
+		n.add(&event{vector: vectors[i], key: uint64(i)})
 	}
 	for _, asked := range vectors[:20] {
-		q := &query{reading: reading{vector: asked}, workspace: new(workspace)}
+		q := &query{vector: asked, workspace: new(workspace)}
 		nearest, _ := n.search(q)
 		found := map[int]float32{}
 		for i, age := range q.voters.ages {

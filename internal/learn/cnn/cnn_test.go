@@ -121,7 +121,7 @@ func TestSchedule(t *testing.T) {
 			t.Errorf("%d tickets get %d visits, and %d are held out", tickets, len(visits), len(heldOut))
 		}
 	}
-	c := course{examples: make([]example, 4000), settings: settings{epochs: 3}}
+	c := course{examples: make([]example, 4000), epochs: 3}
 	if visits, heldOut := c.schedule(rand.New(rand.NewPCG(1, 0))); len(visits) != 12_000 || heldOut != nil {
 		t.Errorf("three epochs give %d visits and hold out %d", len(visits), len(heldOut))
 	}

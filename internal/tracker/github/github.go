@@ -55,7 +55,7 @@ func rowWith(issue jsontree.Value, comments, events []jsontree.Value) tracker.Ro
 
 // EventRow flattens an event. One from a single issue's list does not say which issue it is of.
 func EventRow(event jsontree.Value) tracker.Row {
-	row := tracker.Row{Trail: tracker.Trail{Event: true, Changes: assignment(event)}}
+	row := tracker.Row{Event: true, Changes: assignment(event)}
 	row.Set("number", tracker.Label(event.Get("issue.number")))
 	row.Set("timestamp", event.Get("created_at").Text())
 	switch event.Get("event").Text() {

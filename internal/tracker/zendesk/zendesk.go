@@ -34,7 +34,7 @@ func Row(record jsontree.Value) tracker.Row {
 
 // AuditRow flattens an audit. Only the one that created the ticket gives its text.
 func AuditRow(audit jsontree.Value) tracker.Row {
-	row := tracker.Row{Trail: tracker.Trail{Event: true}}
+	row := tracker.Row{Event: true}
 	when := audit.Get("created_at").Text()
 	row.Set("ticket_id", tracker.Label(audit.Get("ticket_id")))
 	row.Set("timestamp", when)
