@@ -50,7 +50,7 @@ func (in input) text(n int) string {
 
 func gzipped(in input) input {
 	return func(w io.Writer, n int) {
-		packed := gzip.NewWriter(w)
+		packed, _ := gzip.NewWriterLevel(w, gzip.BestCompression)
 		in(packed, n)
 		_ = packed.Close()
 	}

@@ -1,17 +1,15 @@
 package alert
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/firsthop/firsthop/internal/dispatch"
-	"github.com/firsthop/firsthop/internal/jsontree"
 	"github.com/firsthop/firsthop/ticket"
 )
 
@@ -31,18 +29,24 @@ type group struct {
 
 type members []member
 
-// UnmarshalJSON counts before it decodes.
-func (m *members) UnmarshalJSON(list []byte) error {
-	if len(list) > maxAlerts {
-		items := jsontext.NewDecoder(bytes.NewBuffer(list), jsontree.Tolerant)
-		_, err := items.ReadToken()
-		for count := 0; err == nil && items.PeekKind() != ']'; count, err = count+1, items.SkipValue() {
-			if count == maxAlerts {
-				return fmt.Errorf("it lists more than %d alerts", maxAlerts)
-			}
-		}
+// UnmarshalJSONFrom stops at maxAlerts.
+func (m *members) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	if in.PeekKind() != '[' {
+		return json.UnmarshalDecode(in, (*[]member)(m))
 	}
-	return json.Unmarshal(list, (*[]member)(m))
+	*m = nil
+	_, err := in.ReadToken()
+	for err == nil && in.PeekKind() != ']' {
+		if len(*m) == maxAlerts {
+			return fmt.Errorf("it lists more than %d alerts", maxAlerts)
+		}
+		*m = append(*m, member{})
+		err = json.UnmarshalDecode(in, &(*m)[len(*m)-1])
+	}
+	if err == nil {
+		_, err = in.ReadToken()
+	}
+	return err
 }
 
 type member struct {

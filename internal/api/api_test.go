@@ -184,11 +184,14 @@ func TestBadBodiesAreRefusedOnEveryRoute(t *testing.T) {
 		"GET /v1/tickets?status=opne": "", "GET /v1/tickets?cursor=x": "", "GET /v1/tickets?limit=1001": "", "GET /v1/tickets?expert=%00": "",
 		"GET /v1/tickets?search=x": "", "GET /v1/tickets/%00%ff": "", "POST /v1/rank?top=-1": `{"title": "x"}`, "POST /v1/rank": `{}`,
 		"POST /v1/tickets": `{"title": "x", "status": "done"}`, "POST /v1/tickets/1/assign": `{"expert": "kim", "at": "yesterday"}`,
-		"PATCH /v1/policy": `{"precision": 80}`, "PUT /v1/experts/kim": `{"time_zone": "Paris"}`, "POST /v1/rank?top=1": `{"title": "x", "title": "y"}`,
+		"PATCH /v1/policy": `{"precision": 80}`, "PUT /v1/experts/kim": `{"time_zone": "Paris"}`,
 	} {
 		if got := s.send("a", route, strings.NewReader(body)); got.Code != http.StatusUnprocessableEntity {
 			t.Errorf("%s: %d %s", route, got.Code, got.Body)
 		}
+	}
+	if got := s.send("a", "POST /v1/rank", strings.NewReader(`{"title": "x", "title": "y"}`)); got.Code != http.StatusBadRequest {
+		t.Errorf("a repeated key: %d %s", got.Code, got.Body)
 	}
 }
 
