@@ -26,11 +26,11 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 		return nil
 	})
 	flags.Func("status", "say what a status means, as `VALUE=open|closed|cancelled`; may be repeated", func(setting string) error {
-		at := strings.LastIndex(setting, "=")
-		if at < 0 {
+		value, meaning, found := strings.CutLast(setting, "=")
+		if !found {
 			return errors.New("write it as VALUE=MEANING, such as Shipped=closed")
 		}
-		o.Statuses[setting[:at]] = ticket.Status(setting[at+1:])
+		o.Statuses[value] = ticket.Status(meaning)
 		return nil
 	})
 	flags.StringVar(&o.DateOrder, "date-order", "", "how to read 03/04/26, where the file does not tell: `dmy|mdy|ymd`")

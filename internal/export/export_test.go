@@ -53,7 +53,7 @@ func sketch(tickets []ticket.Ticket) string {
 		}
 		id := t.ID
 		if strings.HasPrefix(id, "row-") {
-			id = id[:strings.LastIndex(id, "-")]
+			id, _, _ = strings.CutLast(id, "-")
 		}
 		line := strings.Join([]string{id, cmp.Or(t.Title, t.Description), string(t.Status), strings.Join(hops, ">"), t.Resolver}, "|")
 		if t.Resolution != "" {

@@ -30,10 +30,10 @@ func splitNotes(cell string, style dates.Style) []Note {
 // journalEntry reads a line such as "2026-02-28 13:17:01 - Ana Diaz (Work notes)".
 func journalEntry(line string, style dates.Style) (Note, bool) {
 	when, rest, found := strings.Cut(strings.TrimSpace(line), " - ")
-	label := strings.LastIndex(rest, " (")
-	if !found || label < 0 || !strings.HasSuffix(rest, ")") {
+	author, _, labelled := strings.CutLast(rest, " (")
+	if !found || !labelled || !strings.HasSuffix(rest, ")") {
 		return Note{}, false
 	}
 	at, err := style.Parse(when)
-	return Note{At: at, Author: rest[:label]}, err == nil
+	return Note{At: at, Author: author}, err == nil
 }

@@ -108,7 +108,7 @@ func (n *Network) row(r int) int { return r/2 + r%2*n.Shape.D/2 }
 // placeOf finds element i of a PyTorch tensor in our weights, and gives the layer's inputs, or 0 for a bias.
 func (n *Network) placeOf(name string, i int) (at, inputs int) {
 	s, head := n.Shape, n.head.(*paperHead)
-	layer, kind := name[:strings.LastIndex(name, ".")], name[strings.LastIndex(name, ".")+1:]
+	layer, kind, _ := strings.CutLast(name, ".")
 	tower := n.ticket.(*maxTower)
 	if strings.HasPrefix(name, "expert.") {
 		tower = n.profile.(*maxTower)
